@@ -1,0 +1,39 @@
+/* One RPC in progress: its memory and its diagnostics. */
+#ifndef TFPLUGIN6_CALL_H
+#define TFPLUGIN6_CALL_H
+
+#include "tfplugin6/value.h"
+
+/* A place in a configuration, from its last step up. A step is a name, a key or else an index. */
+typedef struct tf_path {
+    const struct tf_path *parent;
+    const char *name, *key;
+    size_t index;
+} tf_path;
+
+#define TF_AT(attribute_name) (&(tf_path){.name = (attribute_name)})
+
+/* As users write it: taints[0].key, labels["a"]. */
+const char *tf_path_text(tf_arena *arena, const tf_path *path);
+
+typedef struct tf_diagnostic {
+    struct tf_diagnostic *next;
+    bool is_error;
+    const char *summary, *detail;
+    const tf_path *path; /* May be NULL. */
+} tf_diagnostic;
+
+typedef struct {
+    tf_arena *arena;       /* Freed once the reply is sent. */
+    const void *type_data; /* The `data` of the resource or source that is called. */
+    tf_diagnostic *diagnostics;
+    bool failed;
+} tf_call;
+
+/* Both copy their arguments. tf_error returns false, for `return tf_error(...)`. */
+bool tf_error(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
+    TF_PRINTF(4, 5);
+void tf_warning(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
+    TF_PRINTF(4, 5);
+
+#endif

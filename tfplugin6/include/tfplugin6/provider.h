@@ -1,0 +1,82 @@
+/* What a provider implements. Callbacks run on worker threads, many at once, and may block.
+ * They report failure with tf_error. The values that they get and give belong to the call. */
+#ifndef TFPLUGIN6_PROVIDER_H
+#define TFPLUGIN6_PROVIDER_H
+
+#include "tfplugin6/schema.h"
+
+/* `prior` is null for a create, and `planned` for a destroy. */
+typedef struct {
+    const tf_value *prior, *config, *planned;
+    const tf_value *replace; /* While planning: maps the names that force replacement to true. */
+} tf_change;
+
+/* Takes one result of a list. False means that no more are wanted. */
+typedef struct tf_listing tf_listing;
+bool tf_listing_add(tf_listing *listing, const char *display_name, const tf_value *state);
+
+typedef struct {
+    const char *name;
+    tf_schema schema;
+    const void *data;
+
+    /* Each of these sets `*state` to what exists now, on failure too. It starts as the prior state
+     * and is null for an object that is gone. */
+    bool (*create)(const tf_value **state, tf_call *call, const tf_change *change);
+    bool (*read)(const tf_value **state, tf_call *call);
+    bool (*update)(const tf_value **state, tf_call *call, const tf_change *change);
+    bool (*destroy)(const tf_value **state, tf_call *call);
+
+    /* The rest may be NULL. */
+    bool (*validate)(tf_call *call, const tf_value *config);
+    /* Runs after defaults and plan modifiers, for a destroy too, and may edit the change. */
+    bool (*plan)(tf_call *call, tf_change *change);
+    /* Gets stored state in today's shape. It may run before the provider is configured. */
+    bool (*upgrade)(const tf_value **state, tf_call *call, int64_t stored_version);
+    /* Gets an ID, or else an identity. */
+    bool (*import)(const tf_value **state, tf_call *call, const char *id, const tf_value *identity);
+    /* Required attributes are required for import. `identify` may return null. */
+    tf_schema identity;
+    const tf_value *(*identify)(tf_call *call, const tf_value *state);
+    /* Makes the type a list resource too. It needs an identity. */
+    bool (*list)(tf_call *call, tf_listing *listing, const tf_value *config);
+    tf_schema list_schema;
+} tf_resource;
+
+/* A data source or an ephemeral resource. */
+typedef struct {
+    const char *name;
+    tf_schema schema;
+    const void *data;
+    bool (*validate)(tf_call *call, const tf_value *config); /* May be NULL. */
+    /* `*state` starts as the configuration. */
+    bool (*read)(const tf_value **state, tf_call *call);
+} tf_source;
+
+typedef struct {
+    const char *name, *summary, *description;
+    const tf_attribute *parameters; /* Ends at a NULL name. */
+    tf_attribute returns;
+    /* `arguments` maps each parameter's name to its value. An error at a name points to it. */
+    bool (*call)(const tf_value **result, tf_call *call, const tf_value *arguments);
+} tf_function;
+
+typedef struct {
+    const char *address; /* HOST/NAMESPACE/TYPE */
+    const char *version;
+    const char *more_usage; /* Lines to add to -help. May be NULL. */
+    /* NAMESPACE/TYPE of a provider whose resources `moved` blocks may turn into ours. */
+    const char *successor_of;
+    tf_schema schema;
+    bool (*configure)(tf_call *call, const tf_value *config);
+    void (*shut_down)(void); /* Runs after the last call. May be NULL. */
+    /* Each list ends at a NULL name, and may be NULL. */
+    const tf_resource *resources;
+    const tf_source *data_sources, *ephemeral_resources;
+    const tf_function *functions;
+} tf_provider;
+
+/* Reads -debug and -version, serves until told to shut down, and returns the exit status. */
+int tf_serve(const tf_provider *provider, int argc, char **argv);
+
+#endif

@@ -1,0 +1,45 @@
+#include "lifecycle/plan.h"
+#include "lifecycle/rpc.h"
+
+/* Terraform checks this itself; Pulumi does not. */
+bool tf_check_against_plan(tf_call *call, const tf_schema *schema, const tf_value *planned,
+                           const tf_value *result) {
+    bool kept = true;
+    for (const tf_attribute *each = schema->attributes; each->name; each++) {
+        const tf_value *promised = tf_get(planned, each->name), *got = tf_get(result, each->name);
+        if (tf_is_wholly_known(promised) ? !tf_equal(promised, got) : !tf_is_wholly_known(got))
+            kept = tf_error(call, TF_AT(each->name), "Provider bug",
+                            "After the apply, %s is not what the plan said.", each->name);
+    }
+    return kept;
+}
+
+void tf_handle_apply(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__ApplyReply *reply = message;
+    const Wire__ApplyRequest *request = request_message;
+    tf_call *call = &rpc->call;
+    reply->state = request->prior;
+    reply->private_state = request->private_state;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    if (!resource) return;
+    const tf_schema *schema = &resource->schema;
+    tf_change change = {.replace = &tf_empty_map};
+    if (!(change.prior = tf_decode(call, schema, request->prior)) ||
+        !(change.config = tf_decode(call, schema, request->config)) ||
+        !(change.planned = tf_decode(call, schema, request->planned)))
+        return;
+
+    const tf_value *state = change.prior;
+    if (tf_is_null(change.planned))
+        resource->destroy(&state, call);
+    else if (tf_is_null(change.prior))
+        resource->create(&state, call, &change);
+    else
+        resource->update(&state, call, &change);
+    if (!call->failed) tf_check_against_plan(call, schema, change.planned, state);
+
+    state = tf_unknowns_as_null(call->arena, state);
+    Wire__Value *encoded = tf_encode(call, schema, state);
+    if (encoded) reply->state = encoded;
+    reply->identity = tf_encode_identity(call, resource, state);
+}

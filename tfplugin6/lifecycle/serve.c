@@ -1,0 +1,46 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "lifecycle/rpc.h"
+#include "tfplugin6/clock.h"
+#include "tfplugin6/platform.h"
+
+/* Go's flags take one dash or two. */
+static bool is_flag(const char *argument, const char *name) {
+    return argument[0] == '-' && strcmp(argument + 1 + (argument[1] == '-'), name) == 0;
+}
+
+/* Under -debug the process outlives its clients, and one client's stop must not bind the next. */
+static void dispatch_for_debugging(const void *provider, const void *method, const void *request,
+                                   size_t length, tf_stream *stream) {
+    static const char configure[] = "/tfplugin6.Provider/ConfigureProvider";
+    if (method == tf_find_method(configure, sizeof configure - 1)) tf_resume();
+    tf_dispatch(provider, method, request, length, stream);
+}
+
+int tf_serve(const tf_provider *provider, int argc, char **argv) {
+    const char *type_name = strrchr(provider->address, '/') + 1;
+    bool debugging = argc == 2 && is_flag(argv[1], "debug");
+    if (argc == 2 && is_flag(argv[1], "version")) {
+        printf("terraform-provider-%s %s\n", type_name, provider->version);
+        return 0;
+    }
+    if (argc > 1 && !debugging) {
+        bool asked = is_flag(argv[1], "help") || is_flag(argv[1], "h");
+        (void)fprintf(asked ? stdout : stderr,
+                      "Usage: terraform-provider-%s [ARGUMENT]\n"
+                      "  -version       print the version\n"
+                      "  -debug         serve until interrupted, and print how to attach\n%s",
+                      type_name, provider->more_usage ? provider->more_usage : "");
+        return asked ? 0 : 2;
+    }
+    tf_platform_init();
+    int status = tf_server_run(&(tf_service){
+        .context = provider,
+        .find_method = tf_find_method,
+        .handle = debugging ? dispatch_for_debugging : tf_dispatch,
+        .debug_address = debugging ? provider->address : NULL,
+    });
+    if (provider->shut_down) provider->shut_down();
+    return status;
+}

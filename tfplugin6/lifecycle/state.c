@@ -1,0 +1,117 @@
+/* The calls that bring state in: from storage, from another provider, or from the real object. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "lifecycle/rpc.h"
+#include "tfplugin6/text.h"
+
+static const tf_value *open_stored(tf_call *call, const tf_schema *schema, int64_t version,
+                                   const Wire__Stored *stored) {
+    if (version > schema->version)
+        tf_error(call, NULL, "State is from a newer provider",
+                 "It has format version %" PRId64 ", and this provider reads up to %" PRId64
+                 ". Upgrade the provider.",
+                 version, schema->version);
+    else if (!stored || !stored->json.len)
+        tf_error(call, NULL, "State is too old",
+                 "It is not stored as JSON, so it predates Terraform 0.12. Import the object.");
+    else
+        return tf_decode(call, schema, &(Wire__Value){.json = stored->json});
+    return NULL;
+}
+
+static const tf_value *upgrade(tf_call *call, const tf_resource *resource, int64_t version,
+                               const Wire__Stored *stored) {
+    const tf_value *state = open_stored(call, &resource->schema, version, stored);
+    if (state && tf_is_present(state) && resource->upgrade)
+        resource->upgrade(&state, call, version);
+    return call->failed ? NULL : state;
+}
+
+void tf_handle_upgrade(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__StateReply *reply = message;
+    const Wire__UpgradeRequest *request = request_message;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    if (!resource) return;
+    const tf_value *state = upgrade(&rpc->call, resource, request->version, request->stored);
+    if (state) reply->state = tf_encode(&rpc->call, &resource->schema, state);
+}
+
+void tf_handle_upgrade_identity(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__UpgradeIdentityReply *reply = message;
+    const Wire__UpgradeRequest *request = request_message;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    if (!resource) return;
+    const tf_value *identity =
+        open_stored(&rpc->call, &resource->identity, request->version, request->stored);
+    if (!identity) return;
+    reply->identity = TF_MESSAGE(rpc->call.arena, identity);
+    reply->identity->data = tf_encode(&rpc->call, &resource->identity, identity);
+}
+
+/* The host differs between Terraform's registry and OpenTofu's. */
+static const char *without_host(const char *address) {
+    const char *slash = strchr(address, '/');
+    return slash ? slash + 1 : address;
+}
+
+void tf_handle_move(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__MoveReply *reply = message;
+    const Wire__MoveRequest *request = request_message;
+    tf_call *call = &rpc->call;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    if (!resource) return;
+    const char *source = without_host(request->source_provider);
+    bool related = tf_text_equal(source, rpc->provider->successor_of) ||
+                   tf_text_equal(source, without_host(rpc->provider->address));
+    if (!related || !tf_text_equal(request->source_type_name, resource->name)) {
+        tf_error(call, NULL, "Cannot move this resource",
+                 "A %s of %s cannot become a %s. Use a removed block and an import block.",
+                 request->source_type_name, request->source_provider, resource->name);
+        return;
+    }
+    const tf_value *state = upgrade(call, resource, request->source_version, request->source_state);
+    if (!state) return;
+    reply->state = tf_encode(call, &resource->schema, state);
+    reply->identity = tf_encode_identity(call, resource, state);
+}
+
+void tf_handle_read(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__ReadReply *reply = message;
+    const Wire__ReadRequest *request = request_message;
+    tf_call *call = &rpc->call;
+    reply->state = request->state;
+    reply->private_state = request->private_state;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    const tf_value *state = resource ? tf_decode(call, &resource->schema, request->state) : NULL;
+    if (!state || tf_is_null(state) || !resource->read(&state, call)) return;
+    Wire__Value *encoded = tf_encode(call, &resource->schema, state);
+    if (encoded) reply->state = encoded;
+    reply->identity = tf_encode_identity(call, resource, state);
+}
+
+void tf_handle_import(void *message, tf_rpc *rpc, const void *request_message) {
+    Wire__ImportReply *reply = message;
+    const Wire__ImportRequest *request = request_message;
+    tf_call *call = &rpc->call;
+    const tf_resource *resource = tf_find_resource(rpc, request->type_name);
+    if (!resource) return;
+    const char *id = tf_copy_bytes(call->arena, request->id.data, request->id.len);
+    const tf_value *state = &tf_null;
+    const tf_value *identity =
+        tf_decode(call, &resource->identity, request->identity ? request->identity->data : NULL);
+    if (!resource->import)
+        tf_error(call, NULL, "Cannot import", "%s does not support import.", resource->name);
+    else if (strlen(id) != request->id.len)
+        tf_error(call, NULL, "Invalid import ID", "The ID holds a NUL character.");
+    else if (identity)
+        resource->import(&state, call, *id || tf_is_null(identity) ? id : NULL, identity);
+    if (call->failed) return;
+
+    Wire__Imported *imported = TF_MESSAGE(call->arena, imported);
+    imported->type_name = request->type_name;
+    imported->state = tf_encode(call, &resource->schema, state);
+    imported->identity = tf_encode_identity(call, resource, state);
+    reply->imported = TF_NEW(call->arena, Wire__Imported *, 1);
+    reply->imported[reply->n_imported++] = imported;
+}

@@ -1,0 +1,91 @@
+#include "server/endpoint.h"
+
+#include <grpc/grpc_security.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "server/certificate.h"
+#include "tfplugin6/text.h"
+
+static bool complain(const char *message) {
+    (void)fprintf(stderr, "%s\n", message);
+    return false;
+}
+
+bool tf_launched_by_cli(void) {
+    return tf_text_equal(getenv("TF_PLUGIN_MAGIC_COOKIE"),
+                         "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2") ||
+           complain("This program is a provider plugin: Terraform, OpenTofu or Pulumi starts it.\n"
+                    "Run it with -help for what it does by itself.");
+}
+
+/* The path must fit a socket address, and pass through a URI, the handshake line and JSON. */
+static const char *make_directory(tf_arena *arena) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
+    const size_t longest = 80;
+    const char *parents[] = {getenv("TMPDIR"), "/tmp"};
+    for (size_t i = 0; i < TF_COUNT(parents); i++) {
+        const char *parent = parents[i];
+        if (!parent || parent[0] != '/' || parent[1] == '/') continue;
+        if (strlen(parent) > longest || parent[strspn(parent, plain)]) continue;
+        const char *made = mkdtemp(tf_format(arena, "%s/plugin-XXXXXX", parent));
+        if (made) return made;
+    }
+    return NULL;
+}
+
+static grpc_server_credentials *mutual_tls(const char **handshake_text, tf_arena *arena,
+                                           const char *client_certificate) {
+    tf_certificate ours;
+    if (!tf_certificate_make(&ours, arena)) return NULL;
+    *handshake_text = ours.handshake_text;
+    grpc_ssl_pem_key_cert_pair pair = {ours.key_pem, ours.certificate_pem};
+    return grpc_ssl_server_credentials_create_ex(
+        client_certificate, &pair, 1, GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY,
+        NULL);
+}
+
+bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *server,
+                      const char *debug_address) {
+    endpoint->directory = make_directory(arena);
+    if (!endpoint->directory)
+        return complain("Cannot make a directory for the plugin's socket in $TMPDIR or /tmp.");
+    endpoint->socket = tf_format(arena, "%s/socket", endpoint->directory);
+
+    const char *client_certificate = getenv("PLUGIN_CLIENT_CERT"), *handshake_text = "";
+    grpc_server_credentials *credentials =
+        debug_address || tf_text_is_empty(client_certificate)
+            ? grpc_insecure_server_credentials_create()
+            : mutual_tls(&handshake_text, arena, client_certificate);
+    bool listening =
+        credentials && grpc_server_add_http2_port(
+                           server, tf_format(arena, "unix:%s", endpoint->socket), credentials);
+    if (credentials) grpc_server_credentials_release(credentials);
+    if (!listening) {
+        tf_endpoint_remove(endpoint);
+        return complain("Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
+    }
+    endpoint->announcement =
+        debug_address ? tf_format(arena,
+                                  "TF_REATTACH_PROVIDERS='{\"%s\":{\"Protocol\":\"grpc\","
+                                  "\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,"
+                                  "\"Addr\":{\"Network\":\"unix\",\"String\":\"%s\"}}}'",
+                                  debug_address, (long)getpid(), endpoint->socket)
+                      : tf_format(arena, "1|6|unix|%s|grpc|%s", endpoint->socket, handshake_text);
+    return true;
+}
+
+void tf_endpoint_announce(const tf_endpoint *endpoint) {
+    (void)puts(endpoint->announcement);
+    (void)fflush(stdout);
+    /* The CLI logs an error for anything more on stdout. */
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void tf_endpoint_remove(const tf_endpoint *endpoint) {
+    unlink(endpoint->socket);
+    rmdir(endpoint->directory);
+}

@@ -1,0 +1,21 @@
+/* Values on the wire. Results belong to the arena. */
+#ifndef TFPLUGIN6_VALUE_CODEC_H
+#define TFPLUGIN6_VALUE_CODEC_H
+
+#include "tfplugin6/schema.h"
+
+/* With no schema, as tf_json_parse: a decimal sent as text is still a string. */
+const tf_value *tf_msgpack_parse(const char **problem, tf_arena *arena, const char *bytes,
+                                 size_t length);
+/* `value` has been through tf_conform. */
+char *tf_msgpack_print(size_t *length, tf_arena *arena, const tf_value *value);
+
+/* Gives a value the shape of `type`: missing attributes become null and strange ones are dropped.
+ * On failure returns NULL and sets `problem` to a sentence that names the place. */
+const tf_value *tf_conform(const char **problem, tf_arena *arena, const tf_attribute *type,
+                           const tf_value *value);
+
+/* The type of a collection's items. */
+tf_attribute tf_element_type(const tf_attribute *collection);
+
+#endif

@@ -1,0 +1,63 @@
+#include "tfplugin6/decimal.h"
+#include "tfplugin6/text.h"
+#include "value/codec.h"
+
+typedef struct {
+    tf_arena *arena;
+    const char *problem;
+} shaping;
+
+tf_attribute tf_element_type(const tf_attribute *collection) {
+    return (tf_attribute){.type = collection->attributes ? TF_OBJECT : collection->element,
+                          .attributes = collection->attributes};
+}
+
+static bool has_shape(tf_type wanted, tf_type actual) {
+    if (wanted == TF_OBJECT) return actual == TF_MAP;
+    if (wanted == TF_LIST || wanted == TF_SET) return actual == TF_LIST || actual == TF_SET;
+    return wanted == actual;
+}
+
+static const tf_value *conform(shaping *work, const tf_attribute *type, const tf_path *path,
+                               const tf_value *value) {
+    if (!tf_is_present(value) || work->problem) return value;
+    if (type->type == TF_NUMBER && value->type == TF_STRING) {
+        const char *number = tf_decimal_parse(work->arena, value->text, value->length);
+        if (number) return tf_number(work->arena, number);
+        work->problem = tf_format(work->arena, "%s is not a finite number of at most %d digits",
+                                  tf_path_text(work->arena, path), TF_DECIMAL_MAX_LENGTH);
+        return value;
+    }
+    if (!has_shape(type->type, value->type)) {
+        work->problem = tf_format(work->arena, "%s is %s, not %s", tf_path_text(work->arena, path),
+                                  tf_type_name(value->type), tf_type_name(type->type));
+        return value;
+    }
+    if (value->type == TF_STRING && !tf_utf8_is_valid(value->text, value->length))
+        work->problem =
+            tf_format(work->arena, "%s is not valid UTF-8", tf_path_text(work->arena, path));
+    if (type->type < TF_LIST) return value;
+
+    tf_builder items = {.arena = work->arena};
+    if (type->type == TF_OBJECT) {
+        for (const tf_attribute *each = type->attributes; each && each->name; each++)
+            tf_put(&items, each->name,
+                   conform(work, each, &(tf_path){.parent = path, .name = each->name},
+                           tf_get(value, each->name)));
+        return tf_build(&items, TF_MAP);
+    }
+    tf_attribute element = tf_element_type(type);
+    for (size_t i = 0; i < value->count; i++) {
+        tf_path step = {.parent = path, .key = value->items[i].key, .index = i};
+        tf_put(&items, step.key, conform(work, &element, &step, value->items[i].value));
+    }
+    return tf_build(&items, type->type);
+}
+
+const tf_value *tf_conform(const char **problem, tf_arena *arena, const tf_attribute *type,
+                           const tf_value *value) {
+    shaping work = {.arena = arena};
+    value = conform(&work, type, NULL, value);
+    *problem = work.problem;
+    return work.problem ? NULL : value;
+}
