@@ -1,0 +1,98 @@
+#include "catalogue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "client.h"
+#include "http.h"
+#include "memo.h"
+#include "objects.h"
+#include "retry.h"
+#include "tfplugin6/json.h"
+#include "tfplugin6/text.h"
+#include "url.h"
+
+static spot_result fetch_list(const spot_api *api, const void *plural) {
+    return spot_list(api, (spot_collection){.plural = plural});
+}
+
+spot_result spot_regions(const spot_api *api) {
+    return spot_memo(api, "list", "regions", fetch_list, "regions");
+}
+
+spot_result spot_server_classes(const spot_api *api) {
+    return spot_memo(api, "list", "serverclasses", fetch_list, "serverclasses");
+}
+
+const tf_value *spot_find_named(const tf_value *objects, const char *name) {
+    for (size_t i = 0; i < objects->count; i++)
+        if (tf_text_equal(spot_name_of(objects->items[i].value), name))
+            return objects->items[i].value;
+    return &tf_null;
+}
+
+static spot_result attempt_matrix(const spot_api *api, void *path) {
+    spot_result result = spot_send_once(api, &(spot_request){.method = "GET", .path = path});
+    if (result.status != SPOT_OK) return result;
+    const char *text = tf_text(tf_dig(result.body, "data.version-matrix")), *problem;
+    const tf_value *matrix = text ? tf_json_parse(&problem, api->arena, text, strlen(text)) : NULL;
+    if (matrix && matrix->type == TF_MAP && matrix->count) return spot_success(matrix);
+    return spot_failure(api->arena, SPOT_TRANSIENT, "the version matrix holds no versions");
+}
+
+static spot_result fetch_matrix(const spot_api *api, const void *path) {
+    return spot_retry(api, attempt_matrix, (void *)path);
+}
+
+spot_result spot_version_matrix(const spot_api *api) {
+    return spot_memo(api, "matrix", "", fetch_matrix,
+                     "/api/v1/namespaces/default/configmaps/cloudspace-version-matrix");
+}
+
+int spot_version_compare(const char *a, const char *b) {
+    for (int part = 0; part < 3; part++) {
+        char *a_rest, *b_rest;
+        long a_number = strtol(a, &a_rest, 10), b_number = strtol(b, &b_rest, 10);
+        if (a_number != b_number) return a_number < b_number ? -1 : 1;
+        a = a_rest + (*a_rest == '.');
+        b = b_rest + (*b_rest == '.');
+    }
+    return 0;
+}
+
+static int by_version(const void *a, const void *b) {
+    return spot_version_compare(((const tf_item *)a)->value->text,
+                                ((const tf_item *)b)->value->text);
+}
+
+const tf_value *spot_versions_in(tf_arena *arena, const tf_value *matrix) {
+    tf_builder versions = {.arena = arena};
+    for (size_t i = 0; i < matrix->count; i++)
+        tf_push(&versions, tf_string(arena, matrix->items[i].key));
+    if (versions.count) qsort(versions.items, versions.count, sizeof(tf_item), by_version);
+    return tf_build(&versions, TF_LIST);
+}
+
+static spot_result attempt_public(const spot_api *api, void *url) {
+    spot_result result = spot_http_send(api, &(spot_http_request){.method = "GET", .url = url});
+    if (result.status == SPOT_OK && result.body->type != TF_MAP)
+        return spot_failure(api->arena, SPOT_TRANSIENT, "GET %s: the reply is not an object",
+                            (const char *)url);
+    return result;
+}
+
+static spot_result fetch_public(const spot_api *api, const void *path) {
+    const char *host = spot_client_settings(api->client)->prices_url;
+    return spot_retry(api, attempt_public, tf_format(api->arena, "%s%s", host, (const char *)path));
+}
+
+spot_result spot_price_percentiles(const spot_api *api) {
+    return spot_memo(api, "percentiles", "", fetch_public, "/percentiles.json");
+}
+
+spot_result spot_price_history(const spot_api *api, const char *server_class) {
+    if (!spot_is_name(server_class))
+        return spot_failure(api->arena, SPOT_FAILED, "that is not the name of a server class");
+    return spot_memo(api, "history", server_class, fetch_public,
+                     tf_format(api->arena, "/history/%s", server_class));
+}

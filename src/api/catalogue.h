@@ -1,0 +1,24 @@
+/* What Spot offers, each part fetched at most once a process. The client owns the results. */
+#ifndef SPOT_API_CATALOGUE_H
+#define SPOT_API_CATALOGUE_H
+
+#include "result.h"
+
+/* Lists of API objects. */
+spot_result spot_regions(const spot_api *api);
+spot_result spot_server_classes(const spot_api *api);
+/* Null if there is none of that name. */
+const tf_value *spot_find_named(const tf_value *objects, const char *name);
+
+/* A map, never empty, from each Kubernetes version to the list of those that it can upgrade to. */
+spot_result spot_version_matrix(const spot_api *api);
+/* A list of the matrix's versions, oldest first, which belongs to the arena. */
+const tf_value *spot_versions_in(tf_arena *arena, const tf_value *matrix);
+/* Orders by number, so that 1.9.0 comes before 1.10.0. */
+int spot_version_compare(const char *a, const char *b);
+
+/* From the public price host, which gets no credentials. */
+spot_result spot_price_percentiles(const spot_api *api);
+spot_result spot_price_history(const spot_api *api, const char *server_class);
+
+#endif

@@ -1,0 +1,229 @@
+#include "http.h"
+
+#include <curl/curl.h>
+#include <openssl/ssl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reply.h"
+#include "tfplugin6/buffer.h"
+#include "tfplugin6/log.h"
+#include "trust.h"
+#include "url.h"
+
+enum { LARGEST_REPLY = 64 << 20, STOP_CHECK_MILLIS = 100 };
+
+/* A multi handle keeps its open connections from one request to the next. */
+typedef struct connection {
+    struct connection *next;
+    CURLM *multi;
+} connection;
+
+static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
+static connection *idle;
+static bool started;
+static X509_STORE *roots;
+
+static connection *take_connection(void) {
+    pthread_mutex_lock(&pool_lock);
+    if (!started) curl_global_init(CURL_GLOBAL_DEFAULT);
+    started = true;
+    connection *taken = idle;
+    if (taken) idle = taken->next;
+    pthread_mutex_unlock(&pool_lock);
+    if (taken) return taken;
+    taken = tf_must(calloc(1, sizeof *taken));
+    taken->multi = tf_must(curl_multi_init());
+    return taken;
+}
+
+static void return_connection(connection *used) {
+    pthread_mutex_lock(&pool_lock);
+    used->next = idle;
+    idle = used;
+    pthread_mutex_unlock(&pool_lock);
+}
+
+void spot_http_shut_down(void) {
+    for (connection *next; idle; idle = next) {
+        next = idle->next;
+        curl_multi_cleanup(idle->multi);
+        free(idle);
+    }
+    X509_STORE_free(roots);
+    if (started) curl_global_cleanup();
+    roots = NULL;
+    started = false;
+}
+
+/* Parsing the roots costs more than start-up does, so all connections share one store. */
+static CURLcode use_shared_roots(CURL *easy, void *tls_context, void *unused) {
+    (void)easy, (void)unused;
+    pthread_mutex_lock(&pool_lock);
+    if (!roots) roots = spot_load_trusted_roots();
+    SSL_CTX_set1_cert_store(tls_context, roots);
+    pthread_mutex_unlock(&pool_lock);
+    return CURLE_OK;
+}
+
+typedef struct {
+    CURL *easy;
+    tf_buffer reply;
+    bool connected; /* From then on the request may have left. */
+    char error[CURL_ERROR_SIZE];
+} transfer;
+
+static size_t on_reply_bytes(char *bytes, size_t size, size_t count, void *reply) {
+    return tf_buffer_append(reply, bytes, size * count) ? size * count : 0;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): libcurl fixes the signature.
+static int on_connected(void *connected, char *peer, char *local, int peer_port, int local_port) {
+    (void)peer, (void)local, (void)peer_port, (void)local_port;
+    *(bool *)connected = true;
+    return CURL_PREREQFUNC_OK;
+}
+
+static long real_timeout(tf_millis span) {
+    /* A clock sped up for tests does not speed up the network. */
+    const tf_millis shortest = 3 * TF_SECOND;
+    return (long)(tf_real_span(span) < shortest ? shortest : tf_real_span(span));
+}
+
+static struct curl_slist *headers_of(tf_arena *arena, const spot_http_request *request) {
+    struct curl_slist *headers = curl_slist_append(NULL, "Accept: application/json");
+    headers = curl_slist_append(headers, "Expect:");
+    if (request->bearer)
+        headers = curl_slist_append(headers,
+                                    tf_format(arena, "Authorization: Bearer %s", request->bearer));
+    if (request->body)
+        headers =
+            curl_slist_append(headers, tf_format(arena, "Content-Type: %s", request->content_type));
+    return tf_must(headers);
+}
+
+static void set_options(transfer *work, tf_arena *arena, const spot_http_request *request) {
+    CURL *easy = work->easy;
+    curl_easy_setopt(easy, CURLOPT_URL, request->url);
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
+    if (request->body) curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body);
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "terraform-provider-spot/" SPOT_VERSION);
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(easy, CURLOPT_PROXY, spot_proxy_for(arena, request->url));
+    curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
+    curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
+    curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, NULL);
+    curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, NULL);
+    curl_easy_setopt(easy, CURLOPT_SSL_CTX_FUNCTION, use_shared_roots);
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    /* Otherwise a stop would wait for a hung name lookup. */
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, real_timeout(10 * TF_SECOND));
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, real_timeout(TF_MINUTE));
+    curl_easy_setopt(easy, CURLOPT_MAXFILESIZE, (long)LARGEST_REPLY);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_reply_bytes);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, &work->reply);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, &work->connected);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, work->error);
+}
+
+static CURLcode perform(transfer *work, const spot_api *api, const spot_http_request *request) {
+    connection *line = take_connection();
+    CURLcode outcome = CURLE_ABORTED_BY_CALLBACK;
+    work->easy = tf_must(curl_easy_init());
+    struct curl_slist *headers = headers_of(api->arena, request);
+    curl_easy_setopt(work->easy, CURLOPT_HTTPHEADER, headers);
+    set_options(work, api->arena, request);
+    curl_multi_add_handle(line->multi, work->easy);
+    while (!tf_stopped() || api->despite_stop || (request->runs_to_answer && work->connected)) {
+        int running, queued;
+        if (curl_multi_perform(line->multi, &running) != CURLM_OK) tf_must(NULL);
+        const CURLMsg *done = curl_multi_info_read(line->multi, &queued);
+        if (done) {
+            outcome = done->data.result;
+            break;
+        }
+        curl_multi_poll(line->multi, NULL, 0, STOP_CHECK_MILLIS, NULL);
+    }
+    curl_multi_remove_handle(line->multi, work->easy);
+    curl_slist_free_all(headers);
+    return_connection(line);
+    return outcome;
+}
+
+static const char *header_value(CURL *easy, const char *name) {
+    struct curl_header *header;
+    return curl_easy_header(easy, name, 0, CURLH_HEADER, -1, &header) == CURLHE_OK ? header->value
+                                                                                   : "";
+}
+
+/* A date is measured from the server's own Date, since our clock may be off. */
+static tf_millis retry_after(tf_arena *arena, CURL *easy) {
+    const long longest = 24L * 60 * 60;
+    const char *text = tf_copy_text(arena, header_value(easy, "Retry-After"));
+    char *end;
+    long seconds = strtol(text, &end, 10);
+    if (*end) {
+        time_t then = curl_getdate(text, NULL),
+               now = curl_getdate(header_value(easy, "Date"), NULL);
+        seconds = then < 0 ? 0 : (long)(then - (now < 0 ? time(NULL) : now));
+    }
+    return seconds < 0 ? 0 : (seconds > longest ? longest : seconds) * TF_SECOND;
+}
+
+static spot_result result_of_error(tf_arena *arena, const transfer *work, CURLcode outcome) {
+    const char *cause = *work->error ? work->error : curl_easy_strerror(outcome);
+    long proxy_code = 0;
+    curl_easy_getinfo(work->easy, CURLINFO_HTTP_CONNECTCODE, &proxy_code);
+    if (outcome == CURLE_ABORTED_BY_CALLBACK) return spot_interrupted();
+    if (outcome == CURLE_FILESIZE_EXCEEDED || work->reply.overflowed)
+        return spot_failure(arena, SPOT_FAILED, "the reply is larger than the limit of 64 MiB");
+    if (outcome == CURLE_PEER_FAILED_VERIFICATION)
+        return spot_failure(arena, SPOT_FAILED,
+                            "the server's certificate was refused (%s). If it comes from a private "
+                            "CA, name that CA's file in SSL_CERT_FILE",
+                            cause);
+    if (proxy_code / 100 == 4 && proxy_code != 429)
+        return spot_failure(arena, SPOT_FAILED,
+                            "the proxy in HTTPS_PROXY refused the connection with HTTP %ld",
+                            proxy_code);
+    return spot_failure(arena, SPOT_TRANSIENT, "%s", cause);
+}
+
+static spot_result result_of_reply(tf_arena *arena, const transfer *work) {
+    long code = 0;
+    curl_easy_getinfo(work->easy, CURLINFO_RESPONSE_CODE, &code);
+    if (code / 100 == 3)
+        return spot_failure(arena, SPOT_FAILED,
+                            "HTTP %ld, a redirect to \"%.200s\". Redirects are not followed, since "
+                            "credentials would go with them",
+                            code, header_value(work->easy, "Location"));
+    spot_result result = spot_read_reply(arena, code, work->reply.data, work->reply.length);
+    result.retry_after = retry_after(arena, work->easy);
+    return result;
+}
+
+spot_result spot_http_send(const spot_api *api, const spot_http_request *request) {
+    transfer work = {.reply.limit = LARGEST_REPLY};
+    tf_millis began = tf_now();
+    CURLcode outcome = perform(&work, api, request);
+    spot_result result = outcome == CURLE_OK ? result_of_reply(api->arena, &work)
+                                             : result_of_error(api->arena, &work, outcome);
+    if (outcome != CURLE_OK) result.maybe_acted = work.connected;
+    curl_easy_cleanup(work.easy);
+    tf_buffer_free(&work.reply);
+
+    /* Bodies and headers are never logged: they hold tokens, webhooks and user data. */
+    tf_log(TF_LOG_DEBUG, "%s %s: HTTP %ld in %lld ms", request->method, request->url, result.code,
+           (long long)(tf_now() - began));
+    bool about_the_request = result.status == SPOT_INVALID || result.status == SPOT_DENIED ||
+                             result.status == SPOT_CONFLICT || result.status == SPOT_CANCELLED;
+    if (result.status != SPOT_OK && !about_the_request)
+        result.message =
+            tf_format(api->arena, "%s %s: %s", request->method, request->url, result.message);
+    return result;
+}

@@ -1,0 +1,139 @@
+#include "objects.h"
+
+#include "client.h"
+#include "retry.h"
+#include "tfplugin6/text.h"
+#include "url.h"
+
+enum { MOST_PAGES = 2000, MOST_RESTARTS = 4 };
+
+const char *spot_name_of(const tf_value *object) {
+    return tf_text(tf_dig(object, "metadata.name"));
+}
+
+bool spot_is_being_deleted(const tf_value *object) {
+    return !tf_is_empty(tf_dig(object, "metadata.deletionTimestamp"));
+}
+
+static const char *path_of(tf_arena *arena, spot_collection collection) {
+    return collection.namespace
+               ? tf_format(arena, "/apis/" SPOT_API_VERSION "/namespaces/%s/%s",
+                           collection.namespace, collection.plural)
+               : tf_format(arena, "/apis/" SPOT_API_VERSION "/%s", collection.plural);
+}
+
+static spot_result send_for_object(const spot_api *api, spot_collection collection,
+                                   spot_request request) {
+    if (!spot_is_name(request.name))
+        return spot_failure(api->arena, SPOT_FAILED, "\"%s\" is not a valid name",
+                            request.name ? request.name : "");
+    request.path = path_of(api->arena, collection);
+    if (!tf_text_equal(request.method, "POST"))
+        request.path = tf_format(api->arena, "%s/%s", request.path, request.name);
+    return spot_send_once(api, &request);
+}
+
+typedef struct {
+    spot_collection collection;
+    spot_request request;
+} repeatable;
+
+static spot_result attempt_repeatable(const spot_api *api, void *context) {
+    const repeatable *work = context;
+    spot_result result = send_for_object(api, work->collection, work->request);
+    /* A merge patch names no version, so a conflict is only the server losing a race. */
+    if (result.status == SPOT_CONFLICT) result.status = SPOT_TRANSIENT;
+    return result;
+}
+
+spot_result spot_get(const spot_api *api, spot_collection collection, const char *name) {
+    return spot_retry(api, attempt_repeatable,
+                      &(repeatable){collection, {.method = "GET", .name = name}});
+}
+
+spot_result spot_patch(const spot_api *api, spot_collection collection, const char *name,
+                       const tf_value *merge_patch) {
+    spot_request request = {.method = "PATCH",
+                            .name = name,
+                            .content_type = "application/merge-patch+json",
+                            .body = merge_patch};
+    return spot_retry(api, attempt_repeatable, &(repeatable){collection, request});
+}
+
+spot_result spot_create_once(const spot_api *api, spot_collection collection,
+                             const tf_value *object) {
+    return send_for_object(
+        api, collection,
+        (spot_request){.method = "POST", .name = spot_name_of(object), .body = object});
+}
+
+spot_result spot_delete_once(const spot_api *api, spot_collection collection, const char *name) {
+    return attempt_repeatable(api, &(repeatable){collection, {.method = "DELETE", .name = name}});
+}
+
+static bool is_list_of_objects(const tf_value *body) {
+    const tf_value *items = tf_get(body, "items");
+    for (size_t i = 0; i < items->count; i++) {
+        const tf_value *item = items->items[i].value;
+        if (!spot_name_of(item) || tf_get(item, "spec")->type != TF_MAP) return false;
+    }
+    /* Go writes an empty list as null. */
+    return items->type == TF_LIST ||
+           (tf_is_null(items) && tf_get(body, "metadata")->type == TF_MAP);
+}
+
+static spot_result attempt_page(const spot_api *api, void *path) {
+    spot_result result = spot_send_once(api, &(spot_request){.method = "GET", .path = path});
+    if (result.status == SPOT_OK && !is_list_of_objects(result.body))
+        return spot_failure(api->arena, SPOT_TRANSIENT,
+                            "GET %s: the reply is not a list of objects", (const char *)path);
+    if (result.status == SPOT_CONFLICT) result.status = SPOT_TRANSIENT;
+    return result;
+}
+
+spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection collection) {
+    char *path = tf_format(api->arena, "%s?limit=%d%s%s", path_of(api->arena, collection),
+                           SPOT_PAGE_SIZE, page->next ? "&continue=" : "",
+                           page->next ? spot_url_escape(api->arena, page->next) : "");
+    spot_result result = spot_retry(api, attempt_page, path);
+    if (result.status != SPOT_OK) return result;
+    const char *next = tf_text(tf_dig(result.body, "metadata.continue"));
+    if (next && tf_text_equal(next, page->next))
+        return spot_failure(api->arena, SPOT_FAILED, "GET %s: the list never ends", path);
+    *page = (spot_page){.next = tf_text_is_empty(next) ? NULL : next};
+    tf_as_integer(&page->remaining, tf_dig(result.body, "metadata.remainingItemCount"));
+
+    /* Nothing reads managedFields, and it is half of each object. */
+    const tf_value *items = tf_get(result.body, "items");
+    tf_builder objects = {.arena = api->arena};
+    for (size_t i = 0; i < items->count; i++)
+        tf_push(&objects, tf_with_path(api->arena, items->items[i].value, "metadata.managedFields",
+                                       &tf_null));
+    return spot_success(tf_build(&objects, TF_LIST));
+}
+
+static spot_result list_from_start(const spot_api *api, spot_collection collection) {
+    tf_builder objects = {.arena = api->arena};
+    spot_page page = {0};
+    for (int pages = 0; pages < MOST_PAGES; pages++) {
+        spot_api scratch = spot_scratch(api);
+        spot_result result =
+            spot_result_copy(api->arena, spot_list_page(&page, &scratch, collection));
+        page.next = tf_copy_text(api->arena, page.next);
+        tf_arena_free(scratch.arena);
+        if (result.status != SPOT_OK) return result;
+        for (size_t i = 0; i < result.body->count; i++)
+            tf_push(&objects, result.body->items[i].value);
+        if (!page.next) return spot_success(tf_build(&objects, TF_LIST));
+    }
+    return spot_failure(api->arena, SPOT_FAILED, "the list of %s is over the limit of %d pages",
+                        collection.plural, MOST_PAGES);
+}
+
+spot_result spot_list(const spot_api *api, spot_collection collection) {
+    const long token_expired = 410;
+    spot_result result = list_from_start(api, collection);
+    for (int restarts = 0; result.code == token_expired && restarts < MOST_RESTARTS; restarts++)
+        result = list_from_start(api, collection);
+    return result;
+}

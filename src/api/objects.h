@@ -1,0 +1,38 @@
+/* The Kubernetes verbs. There is no PUT, and no URL is built from an empty or unchecked name:
+ * a DELETE on a collection would remove every object in it. */
+#ifndef SPOT_API_OBJECTS_H
+#define SPOT_API_OBJECTS_H
+
+#include "result.h"
+
+#define SPOT_API_VERSION "ngpc.rxt.io/v1"
+#define SPOT_PAGE_SIZE 500
+
+typedef struct {
+    const char *plural;
+    const char *namespace; /* NULL for the catalogue, which belongs to no organisation. */
+} spot_collection;
+
+spot_result spot_get(const spot_api *api, spot_collection collection, const char *name);
+spot_result spot_patch(const spot_api *api, spot_collection collection, const char *name,
+                       const tf_value *merge_patch);
+/* These two do not retry: after a lost reply, the caller must look at what is there. */
+spot_result spot_create_once(const spot_api *api, spot_collection collection,
+                             const tf_value *object);
+spot_result spot_delete_once(const spot_api *api, spot_collection collection, const char *name);
+
+typedef struct {
+    const char *next;  /* NULL before the first page, and after the last. */
+    int64_t remaining; /* Objects after this page, or 0 if the server does not say. */
+} spot_page;
+
+/* The body is a list of objects, each with a name. `page` moves on; the arena owns its text. */
+spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection collection);
+/* Every page, starting again if a page's token expires. */
+spot_result spot_list(const spot_api *api, spot_collection collection);
+
+/* NULL if it has none. */
+const char *spot_name_of(const tf_value *object);
+bool spot_is_being_deleted(const tf_value *object);
+
+#endif

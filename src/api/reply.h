@@ -1,0 +1,9 @@
+#ifndef SPOT_API_REPLY_H
+#define SPOT_API_REPLY_H
+
+#include "result.h"
+
+/* Classes a complete HTTP reply and finds the server's message in it. The arena owns the result. */
+spot_result spot_read_reply(tf_arena *arena, long code, const char *body, size_t length);
+
+#endif

@@ -1,0 +1,28 @@
+#include "result.h"
+
+spot_result spot_success(const tf_value *body) { return (spot_result){.body = body}; }
+
+spot_result spot_failure(tf_arena *arena, spot_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = tf_vformat(arena, format, arguments);
+    va_end(arguments);
+    return (spot_result){.status = status, .message = message, .body = &tf_null};
+}
+
+spot_result spot_result_copy(tf_arena *arena, spot_result result) {
+    result.message = tf_copy_text(arena, result.message);
+    result.body = tf_clone(arena, result.body);
+    return result;
+}
+
+spot_result spot_interrupted(void) {
+    return (spot_result){
+        .status = SPOT_CANCELLED, .message = "the run was interrupted", .body = &tf_null};
+}
+
+spot_api spot_scratch(const spot_api *api) {
+    spot_api scratch = *api;
+    scratch.arena = tf_arena_new();
+    return scratch;
+}

@@ -1,0 +1,48 @@
+/* What every API call takes and returns. This layer uses the library's values as its JSON trees,
+ * and knows nothing of schemas, plans or diagnostics. */
+#ifndef SPOT_API_RESULT_H
+#define SPOT_API_RESULT_H
+
+#include "tfplugin6/clock.h"
+#include "tfplugin6/value.h"
+
+typedef struct spot_client spot_client;
+
+typedef struct {
+    spot_client *client;
+    tf_arena *arena;       /* Owns every result. */
+    tf_millis retry_until; /* 0 for the usual two minutes. */
+    bool despite_stop;     /* Start, and finish, even after the provider is told to stop. */
+} spot_api;
+
+typedef enum {
+    SPOT_OK,
+    SPOT_NOT_FOUND, /* The API's own NotFound for the object asked for, and nothing else. */
+    SPOT_CONFLICT,
+    SPOT_INVALID,
+    SPOT_DENIED,
+    SPOT_SIGNED_OUT,
+    SPOT_TRANSIENT,
+    SPOT_CANCELLED,
+    SPOT_FAILED,
+} spot_status;
+
+typedef struct {
+    spot_status status;
+    long code;            /* HTTP's, or 0 if no reply came. */
+    const char *message;  /* Set unless the status is SPOT_OK. */
+    const tf_value *body; /* Never NULL. */
+    tf_millis retry_after;
+    bool maybe_acted; /* It failed, yet the server may have carried it out. */
+} spot_result;
+
+spot_result spot_success(const tf_value *body);
+spot_result spot_failure(tf_arena *arena, spot_status status, const char *format, ...)
+    TF_PRINTF(3, 4);
+spot_result spot_result_copy(tf_arena *arena, spot_result result);
+spot_result spot_interrupted(void);
+
+/* `api` with a new arena, which the caller frees or merges. */
+spot_api spot_scratch(const spot_api *api);
+
+#endif
