@@ -54,7 +54,7 @@ if(SPOT_STATIC_PREFIX)
   target_link_options(dependencies INTERFACE -static-pie -s -L${SPOT_STATIC_PREFIX}/lib)
   target_link_libraries(dependencies INTERFACE -Wl,--start-group ${archives} -Wl,--end-group)
 else()
-  pkg_check_modules(HTTP REQUIRED libcurl>=7.86 libcjson)
+  pkg_check_modules(HTTP REQUIRED libcurl>=7.87 libcjson)
   target_include_directories(dependencies SYSTEM INTERFACE ${HTTP_INCLUDE_DIRS})
   target_link_options(dependencies INTERFACE -pie)
   target_link_libraries(dependencies INTERFACE
@@ -94,3 +94,4 @@ function(add_tests_of library)
 endfunction()
 
 add_subdirectory(tfplugin6)
+add_subdirectory(src)

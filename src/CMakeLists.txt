@@ -1,0 +1,23 @@
+add_compile_definitions(SPOT_VERSION="${PROJECT_VERSION}")
+
+# A layer's headers are on the include path only of the layers above it.
+function(add_layer name below)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+  add_library(spot_${name} STATIC ${sources})
+  target_include_directories(spot_${name} PUBLIC ${name})
+  target_link_libraries(spot_${name} PUBLIC ${below})
+endfunction()
+
+add_layer(api tfplugin6)
+add_layer(engine spot_api)
+add_layer(kinds spot_engine)
+add_layer(sources spot_engine)
+
+add_library(spot_provider STATIC provider.c kubectl_token.c)
+target_link_libraries(spot_provider PUBLIC spot_kinds spot_sources)
+
+add_executable(terraform-provider-spot main.c)
+target_link_libraries(terraform-provider-spot spot_provider)
+set_target_properties(terraform-provider-spot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_tests_of(spot_provider .)

@@ -1,0 +1,189 @@
+/* Makes exactly one object. Its name is fixed before the first POST and it carries a random mark,
+ * so after any failure a GET tells whether it is there, and whether it is ours. */
+#include "lifecycle.h"
+#include "patch.h"
+#include "refusal.h"
+#include "tfplugin6/platform.h"
+#include "tfplugin6/text.h"
+#include "wait.h"
+
+static const char mark_key[] = "terraform-provider-spot/create-id";
+
+static const char *new_uuid(tf_arena *arena) {
+    unsigned char b[16];
+    tf_random_bytes(b, sizeof b);
+    return tf_format(arena, "%02x%02x%02x%02x-%02x%02x-%02x%02x-%02x%02x-%02x%02x%02x%02x%02x%02x",
+                     b[0], b[1], b[2], b[3], b[4], b[5], (b[6] & 0x0F) | 0x40, b[7],
+                     (b[8] & 0x3F) | 0x80, b[9], b[10], b[11], b[12], b[13], b[14], b[15]);
+}
+
+typedef struct {
+    spot_op *op;
+    const tf_value *planned, *mark, *object;
+    spot_persistence persistence;
+    bool maybe_made;
+} creation;
+
+static const tf_value *object_to_send(const creation *work) {
+    const spot_op *op = work->op;
+    const spot_parent *parent = &op->kind->parent;
+    const tf_value *object =
+        tf_with_path(op->arena, spot_new_object(op, work->planned), "metadata.annotations",
+                     TF_MAP_OF(op->arena, {mark_key, work->mark}));
+    if (parent->label)
+        object = tf_with_path(
+            op->arena, object, "metadata.labels",
+            TF_MAP_OF(op->arena, {parent->label, tf_get(work->planned, parent->attribute)}));
+    return op->kind->complete_object ? op->kind->complete_object(op->arena, object) : object;
+}
+
+static bool is_ours(const creation *work, const tf_value *object) {
+    return !work->op->kind->name_argument ||
+           tf_equal(tf_get(tf_dig(object, "metadata.annotations"), mark_key), work->mark);
+}
+
+/* Succeeds if the object is ours, and is SPOT_CONFLICT with the namesake if it is not. Even a
+ * refusal is checked: libcurl can resend a request whose first copy succeeded. */
+static spot_result attempt_create(const spot_api *api, void *context) {
+    creation *work = context;
+    spot_collection collection = spot_collection_of(work->op);
+    spot_result sent = spot_create_once(api, collection, work->object);
+    work->maybe_made |= sent.maybe_acted;
+    bool untouched = !sent.code || sent.code == 429 || sent.status == SPOT_SIGNED_OUT;
+    if (sent.status == SPOT_OK || (untouched && !work->maybe_made)) return sent;
+
+    spot_api looking = *api;
+    looking.despite_stop = tf_stopped();
+    if (!tf_sleep_until(tf_now() + sent.retry_after)) looking.despite_stop = true;
+    sent.retry_after = 0;
+    spot_result found = spot_get(&looking, collection, work->op->name);
+    if (found.status == SPOT_CANCELLED && !looking.despite_stop) {
+        looking.despite_stop = true;
+        found = spot_get(&looking, collection, work->op->name);
+    }
+    if (found.status == SPOT_OK && is_ours(work, found.body)) return found;
+    if (found.status == SPOT_OK) {
+        work->maybe_made = false;
+        return (spot_result){
+            .status = SPOT_CONFLICT, .message = "it already exists", .body = found.body};
+    }
+    if (sent.status != SPOT_CONFLICT) return sent;
+    /* Whatever held the name is gone again, or cannot be seen. */
+    work->maybe_made |= found.status != SPOT_NOT_FOUND;
+    sent.status = SPOT_TRANSIENT;
+    return sent;
+}
+
+static spot_refusal missing_parent(const creation *work) {
+    const spot_parent *parent = &work->op->kind->parent;
+    return (spot_refusal){
+        tf_format(work->op->arena,
+                  "The %s \"%s\" does not exist. If this configuration makes it, set %s to that "
+                  "resource's id, so that it is made first.",
+                  parent->noun, tf_get(work->planned, parent->attribute)->text, parent->attribute),
+        TF_MINUTE};
+}
+
+/* A parent that is being deleted counts as missing. */
+static spot_result get_parent(const creation *work) {
+    const spot_op *op = work->op;
+    const spot_parent *parent = &op->kind->parent;
+    spot_result result = spot_get(&op->api, (spot_collection){parent->plural, op->namespace},
+                                  tf_text(tf_get(work->planned, parent->attribute)));
+    return result.status == SPOT_OK && spot_is_being_deleted(result.body)
+               ? spot_failure(op->arena, SPOT_NOT_FOUND, "the %s is being deleted", parent->noun)
+               : result;
+}
+
+static spot_refusal namesake(const spot_op *op, const tf_value *other) {
+    if (spot_is_being_deleted(other))
+        return (spot_refusal){"The one that has this name is still being deleted. Apply again once "
+                              "it is gone, or raise timeouts.create.",
+                              SPOT_UNTIL_TIMEOUT};
+    return (spot_refusal){
+        tf_format(op->arena,
+                  "It was left untouched. Choose another name, or adopt it:\n\n%s\n\nA replacement "
+                  "that keeps its name must delete first: remove create_before_destroy, or in "
+                  "Pulumi set deleteBeforeReplace.",
+                  spot_import_commands(op)),
+        SPOT_GRACE};
+}
+
+static spot_refusal judge_failure(creation *work, spot_result result) {
+    spot_op *op = work->op;
+    if (result.status == SPOT_CONFLICT) return namesake(op, result.body);
+    if (result.status == SPOT_CANCELLED || result.status == SPOT_SIGNED_OUT || !result.code)
+        return (spot_refusal){0};
+    bool has_parent = op->kind->parent.attribute && result.status != SPOT_TRANSIENT;
+    if (has_parent && get_parent(work).status == SPOT_NOT_FOUND) return missing_parent(work);
+    spot_refusal refusal = spot_explain(op, result, work->object);
+    if (has_parent && !refusal.patience) refusal.patience = SPOT_ONCE_MORE;
+    return refusal;
+}
+
+static bool inherit_defaults(creation *work) {
+    spot_op *op = work->op;
+    for (const spot_field *each = op->kind->fields; each->name; each++) {
+        if (!each->inherit || tf_is_present(tf_get(work->planned, each->name))) continue;
+        spot_result parent = get_parent(work);
+        while (parent.status == SPOT_NOT_FOUND &&
+               spot_persist(&work->persistence, missing_parent(work)))
+            parent = get_parent(work);
+        if (parent.status != SPOT_OK)
+            return spot_fail_to(
+                op, "create", parent,
+                parent.status == SPOT_NOT_FOUND ? missing_parent(work).advice : NULL);
+        work->planned = tf_with(op->arena, work->planned, each->name,
+                                tf_string(op->arena, tf_text(tf_dig(parent.body, each->inherit))));
+    }
+    return true;
+}
+
+/* Returns the object, or NULL after reporting why not. */
+static const tf_value *post(creation *work) {
+    spot_op *op = work->op;
+    spot_result result;
+    spot_refusal refusal;
+    do {
+        result = spot_retry(&op->api, attempt_create, work);
+        if (result.status == SPOT_OK) return result.body;
+        refusal = judge_failure(work, result);
+    } while (spot_persist(&work->persistence, refusal));
+
+    spot_fail_to(op, "create", result, refusal.advice);
+    if (work->maybe_made)
+        tf_error(op->call, NULL, "The object may exist, and be billed",
+                 "Spot may have made the %s, which is not in state. Before you apply again, try to "
+                 "adopt it; the import fails if it does not exist:\n\n%s",
+                 spot_subject(op), spot_import_commands(op));
+    return NULL;
+}
+
+bool spot_create(const tf_value **state, tf_call *call, const tf_change *change) {
+    spot_op op = spot_op_for(call, &tf_null);
+    const spot_kind *kind = op.kind;
+    tf_millis deadline = spot_deadline(change->planned, "create", SPOT_USUAL_TIMEOUT);
+    op.name = kind->name_argument ? tf_text(tf_get(change->planned, kind->name_argument))
+                                  : new_uuid(op.arena);
+    spot_edit edit = spot_edit_of(&op, change);
+    if (!spot_connect(&op, &tf_null) || (kind->before_write && !kind->before_write(&op, &edit)))
+        return false;
+
+    creation work = {.op = &op,
+                     .planned = edit.after,
+                     .mark = tf_string(op.arena, new_uuid(op.arena)),
+                     .persistence.deadline = deadline};
+    if (!inherit_defaults(&work)) return false;
+    work.object = object_to_send(&work);
+    const tf_value *object = post(&work);
+    if (!object) return false;
+
+    *state = spot_finish_write(&op, change->planned, object, deadline);
+    /* Pulumi's bridge discards the state that comes with an error. */
+    return !call->failed ||
+           tf_error(call, NULL, "The object was made, and is billed",
+                    "Terraform and OpenTofu keep the %s in state as tainted, and replace it on the "
+                    "next apply unless you untaint it. Pulumi does not keep it: delete it in the "
+                    "Spot console, or adopt it before the next update.\n\n%s",
+                    spot_subject(&op), spot_import_commands(&op));
+}

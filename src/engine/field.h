@@ -1,0 +1,85 @@
+/* A field is one row of a table: an attribute, and where and how the API holds it.
+ * Tables end at a NULL name. Results belong to the arena. */
+#ifndef SPOT_ENGINE_FIELD_H
+#define SPOT_ENGINE_FIELD_H
+
+#include "tfplugin6/schema.h"
+
+enum {
+    REQUIRED = TF_REQUIRED,
+    OPTIONAL = TF_OPTIONAL,
+    COMPUTED = TF_COMPUTED,
+    SENSITIVE = TF_SENSITIVE,
+    REPLACE = TF_REQUIRES_REPLACE,
+    /* Computed once. */
+    STABLE = TF_COMPUTED | TF_USE_STATE_FOR_UNKNOWN,
+    /* Any default is for a new object; afterwards, unset keeps the live value. */
+    DEFAULTED = TF_OPTIONAL | TF_COMPUTED | TF_DEFAULT_ON_CREATE,
+    /* A setting of the provider's own, which returns to its default when unset. */
+    LOCAL = TF_OPTIONAL | TF_COMPUTED,
+
+    /* Rows with a path are in the resource and its data source, others in the resource alone. */
+    SOURCE_ONLY = 1 << 16,
+    SOURCE_TOO = 1 << 17,
+    /* rackerlabs/spot let users set it on the data source, to no effect. */
+    SOURCE_SETTABLE = 1 << 18,
+};
+
+/* Converts between a field's plain JSON and the API's form. Both halves also get null. */
+typedef struct {
+    const tf_value *(*encode)(tf_arena *arena, const tf_value *value);
+    /* NULL if `raw` is malformed. `object` is the whole API object, or null. */
+    const tf_value *(*decode)(tf_arena *arena, const tf_value *raw, const tf_value *object);
+} spot_codec;
+
+typedef struct spot_field {
+    const char *name;
+    tf_type type, element;
+    const struct spot_field *fields; /* Nested rows, whose paths are relative. */
+    unsigned flags;
+    const char *doc;
+    tf_validator *validate;
+    const char *const *one_of;
+    const tf_value *default_value;
+
+    const char *api; /* A dotted path, or NULL for what the API does not hold. */
+    const spot_codec *codec;
+    /* What an absent or empty value means. Otherwise null for an argument, and else the type's
+     * zero. */
+    const tf_value *absent;
+    const char *reference; /* A path that takes {name, namespace} of the object named here. */
+    const char *inherit;   /* The path in the parent that supplies the default. */
+} spot_field;
+
+// clang-format off
+#define STATUS_ROW(attribute, value_type, path, text) \
+    {.name = (attribute), .type = (value_type), .flags = COMPUTED, .api = (path), .doc = (text)}
+/* The same, for a value that is null when Spot leaves it out. */
+#define NULLABLE_ROW(attribute, value_type, path, text) \
+    {.name = (attribute), .type = (value_type), .flags = COMPUTED, .api = (path), \
+     .absent = &tf_null, .doc = (text)}
+// clang-format on
+
+/* True if users set it and the API holds it. */
+bool spot_is_argument(const spot_field *field);
+
+tf_attribute spot_attribute_of(tf_arena *arena, const spot_field *field);
+const tf_attribute *spot_attributes_of(tf_arena *arena, const spot_field *fields);
+/* The same, read-only at every depth. */
+tf_attribute spot_computed_attribute_of(tf_arena *arena, const spot_field *field);
+
+/* Empty values become null, and an object lists every member, so that a patch can clear one. */
+const tf_value *spot_encode(tf_arena *arena, const spot_field *field, const tf_value *value);
+
+/* These return NULL, and set `problem` to a phrase, when the API's value has the wrong type. */
+const tf_value *spot_decode(const char **problem, tf_arena *arena, const spot_field *field,
+                            const tf_value *object);
+/* Every row that has a path, laid over `base`. */
+const tf_value *spot_decode_all(const char **problem, tf_arena *arena, const spot_field *fields,
+                                const tf_value *object, const tf_value *base);
+
+/* True if the API would hold the same for both: null and {}, or 0.1 and 0.1000000000001. */
+bool spot_equivalent(tf_arena *arena, const spot_field *field, const tf_value *a,
+                     const tf_value *b);
+
+#endif

@@ -1,0 +1,26 @@
+#ifndef SPOT_ENGINE_REFUSAL_H
+#define SPOT_ENGINE_REFUSAL_H
+
+#include "kind.h"
+#include "retry.h"
+
+/* Paces a write that Spot refuses for a reason that may pass. Start from `{.deadline = ...}`. */
+typedef struct {
+    tf_millis deadline, first_refused_at;
+    spot_backoff backoff;
+    bool tried_once_more;
+} spot_persistence;
+
+/* What the kind makes of `result`: nothing, unless it is a refusal. */
+spot_refusal spot_explain(spot_op *op, spot_result result, const tf_value *written);
+
+/* Sleeps and returns true if the write is worth another try. */
+bool spot_persist(spot_persistence *persistence, spot_refusal refusal);
+
+/* Terraform runs unrelated changes at once, so what is in the way may be about to go. */
+#define SPOT_GRACE (4 * TF_SECOND)
+#define SPOT_UNTIL_TIMEOUT (1000 * TF_HOUR)
+/* What was in the way may have gone just after the refusal. */
+#define SPOT_ONCE_MORE ((tf_millis)-1)
+
+#endif

@@ -1,0 +1,29 @@
+#include "kinds.h"
+#include "market.h"
+#include "rows.h"
+
+// clang-format off
+static const spot_field fields[] = {
+    NAME_ROW,
+    REGION_ROW,
+    {.name = "ssh_key_name", .type = TF_STRING, .flags = REQUIRED | REPLACE,
+     .api = "spec.vmSshKeyRef.name", .reference = "spec.vmSshKeyRef",
+     .validate = spot_validate_label, .doc = "The `spot_vmsshkey` that its machines accept."},
+    WEBHOOK_ROW(0),
+    STATUS_ROW("phase", TF_STRING, "status.phase", "Spot's phase for it, such as `Ready`."),
+    STATUS_ROW("health", TF_STRING, "status.health", "Spot's view of its health."),
+    {0},
+};
+// clang-format on
+
+const spot_kind spot_vmcloudspace = {
+    .type_name = "spot_vmcloudspace",
+    .noun = "VM cloudspace",
+    .doc = "A group of virtual machines in one region, with one SSH key.",
+    .api_kind = "VMCloudSpace",
+    .plural = "vmcloudspaces",
+    .fields = fields,
+    .name_argument = "name",
+    .parent = {.attribute = "ssh_key_name", .plural = "vmsshkeys", .noun = "SSH key"},
+    .review = spot_review_region,
+};

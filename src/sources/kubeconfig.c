@@ -1,0 +1,181 @@
+#include "cluster_access.h"
+#include "sources.h"
+#include "tfplugin6/platform.h"
+#include "tfplugin6/text.h"
+#include "wait.h"
+
+// clang-format off
+#define RESULT_ROW(attribute, value_type, extra_flags, text) \
+    {.name = (attribute), .type = (value_type), .flags = COMPUTED | (extra_flags), .doc = (text)}
+
+static const spot_field exec_fields[] = {
+    RESULT_ROW("api_version", TF_STRING, 0, "Version of the exec credential API."),
+    RESULT_ROW("command", TF_STRING, 0, "The program to run."),
+    {.name = "args", .type = TF_LIST, .element = TF_STRING, .flags = COMPUTED,
+     .doc = "Its arguments."},
+    {.name = "env", .type = TF_MAP, .element = TF_STRING, .flags = COMPUTED,
+     .doc = "Its environment."},
+    {0},
+};
+
+static const spot_field context_fields[] = {
+    RESULT_ROW("name", TF_STRING, 0, "The context's name."),
+    RESULT_ROW("cluster", TF_STRING, 0, "The cluster's name."),
+    RESULT_ROW("username", TF_STRING, 0, "The user's name."),
+    RESULT_ROW("host", TF_STRING, 0, "URL of the Kubernetes API."),
+    RESULT_ROW("insecure", TF_BOOL, 0,
+               "Always `true`, since configurations pass it on without a CA."),
+    RESULT_ROW("token", TF_STRING, SENSITIVE, "The token, in the first context."),
+    {.name = "exec", .type = TF_OBJECT, .fields = exec_fields, .flags = COMPUTED,
+     .doc = "The browser login, in the second context."},
+    {0},
+};
+
+static const spot_field timeout_fields[] = {
+    {.name = "read", .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_duration,
+     .doc = "How long to wait for the control plane. The default is `90m`."},
+    {0},
+};
+
+static const spot_field fields[] = {
+    {.name = "cloudspace_name", .type = TF_STRING, .flags = OPTIONAL | COMPUTED,
+     .doc = "The cloudspace. Pass `spot_cloudspace.NAME.id`, so that it is made first."},
+    {.name = "id", .type = TF_STRING, .flags = OPTIONAL | COMPUTED,
+     .doc = "Another way to give `cloudspace_name`."},
+    {.name = "exec_credential", .type = TF_BOOL, .flags = OPTIONAL,
+     .doc = "Make `raw` run `terraform-provider-spot kubectl-token` for its token, so that it "
+            "holds no secret and does not expire."},
+    {.name = "exec_command", .type = TF_STRING, .flags = OPTIONAL,
+     .validate = tf_validate_not_empty,
+     .doc = "The program that `exec_credential` runs. The default is this provider's own path."},
+    {.name = "timeouts", .type = TF_OBJECT, .fields = timeout_fields, .flags = OPTIONAL,
+     .doc = "Limits on waits."},
+    RESULT_ROW("raw", TF_STRING, SENSITIVE,
+               "The kubeconfig, as YAML. It verifies TLS whenever Spot supplies a CA."),
+    RESULT_ROW("host", TF_STRING, 0, "URL of the Kubernetes API."),
+    RESULT_ROW("token", TF_STRING, SENSITIVE, "Bearer token for it."),
+    RESULT_ROW("cluster_ca_certificate", TF_STRING, 0, "Its CA, as PEM; null if Spot gives none."),
+    RESULT_ROW("cluster_name", TF_STRING, 0, "The cluster's name in `raw`."),
+    RESULT_ROW("expires_at", TF_STRING, 0, "When `token` expires, in RFC 3339."),
+    {.name = "kubeconfigs", .type = TF_LIST, .fields = context_fields, .flags = COMPUTED,
+     .doc = "The token context, then the OIDC one, as `rackerlabs/spot` gives them. For verified "
+            "TLS, use `host`, `token` and `cluster_ca_certificate`."},
+    {0},
+};
+// clang-format on
+
+static const spot_kind cloudspace = {.noun = "cloudspace",
+                                     .plural = "cloudspaces",
+                                     .name_argument = "name",
+                                     .fields = (const spot_field[]){{0}}};
+
+static const tf_value *key_of(tf_call *call, const tf_value *config) {
+    return spot_lookup_key(call, config, (const char *[]){"cloudspace_name", "id", NULL});
+}
+
+static bool validate(tf_call *call, const tf_value *config) {
+    const tf_value *wanted = tf_get(config, "exec_credential");
+    if (tf_is_present(tf_get(config, "exec_command")) && tf_is_null(wanted))
+        tf_error(call, TF_AT("exec_command"), "exec_command has no effect",
+                 "It is used only with exec_credential = true.");
+    return key_of(call, config) && !call->failed;
+}
+
+static bool has_endpoint(const tf_value *object, const void *unused) {
+    (void)unused;
+    return !tf_text_is_empty(tf_text(tf_dig(object, "status.APIServerEndpoint")));
+}
+
+/* Returns NULL after reporting why there is no endpoint. */
+static const tf_value *await_endpoint(spot_op *op, const tf_value *config) {
+    tf_millis deadline = spot_deadline(config, "read", 90 * TF_MINUTE);
+    const char *id = tf_text(key_of(op->call, config));
+    const tf_value *object = spot_find_by_id(
+        op, id ? id : "",
+        "If this configuration makes it, pass cloudspace_name = spot_cloudspace.NAME.id: unlike "
+        "its name, that is unknown until the cloudspace exists.");
+    if (!object) return NULL;
+    spot_wait wait = spot_wait_until(op, object, deadline, has_endpoint, NULL);
+    if (wait.end == SPOT_WAIT_DONE) return wait.object;
+    const char *phase = tf_text(tf_dig(wait.object, "status.phase"));
+    if (wait.end == SPOT_WAIT_INTERRUPTED) wait.last_poll = spot_interrupted();
+    if (wait.last_poll.status != SPOT_OK)
+        spot_fail_to(op, "wait for", wait.last_poll, NULL);
+    else
+        tf_error(op->call, NULL, "The cloudspace has no endpoint yet",
+                 "The %s is in phase \"%s\", and timeouts.read ran out. Allow more time, and check "
+                 "that it has a node pool whose bid wins.",
+                 spot_subject(op), phase ? phase : "");
+    return NULL;
+}
+
+static const tf_value *contexts_of(tf_arena *arena, const spot_cluster_access *access) {
+    const tf_value *shared =
+        TF_MAP_OF(arena, {"cluster", tf_string(arena, access->cluster)},
+                  {"host", tf_string(arena, access->host)}, {"insecure", &tf_true});
+    const tf_value *by_token =
+        tf_with(arena, shared, "name", tf_string(arena, access->token_context));
+    by_token = tf_with(arena, by_token, "username", tf_string(arena, SPOT_TOKEN_USER));
+    by_token = tf_with(arena, by_token, "token", tf_string(arena, access->session.id_token));
+
+    const tf_value *exec = tf_with(arena, access->oidc_exec, "env", &tf_empty_map);
+    const tf_value *by_oidc =
+        tf_with(arena, shared, "name", tf_string(arena, access->oidc_context));
+    by_oidc = tf_with(arena, by_oidc, "username", tf_string(arena, SPOT_OIDC_USER));
+    by_oidc = tf_with(arena, by_oidc, "exec",
+                      tf_with(arena, exec, "api_version", tf_get(exec, "apiVersion")));
+
+    tf_builder contexts = {.arena = arena};
+    tf_push(&contexts, by_token);
+    tf_push(&contexts, by_oidc);
+    return tf_build(&contexts, TF_LIST);
+}
+
+static const char *token_command(tf_arena *arena, const tf_value *config) {
+    if (!tf_get(config, "exec_credential")->truth) return NULL;
+    const char *command = tf_text(tf_get(config, "exec_command"));
+    if (!command) command = tf_executable_path(arena);
+    return command ? command : "terraform-provider-spot";
+}
+
+static bool read_kubeconfig(const tf_value **state, tf_call *call) {
+    spot_op op = spot_op_for(call, &tf_null);
+    tf_arena *arena = op.arena;
+    const tf_value *object = await_endpoint(&op, *state);
+    if (!object) return false;
+    spot_cluster_access access;
+    spot_result result = spot_find_cluster_access(&access, &op.api, object);
+    if (result.status != SPOT_OK) return spot_fail_to(&op, "get the kubeconfig of", result, NULL);
+    if (!access.ca_pem)
+        tf_warning(call, NULL, "The kubeconfig does not verify TLS",
+                   "Spot supplied no CA for the %s, so raw skips verification, and "
+                   "cluster_ca_certificate is null.",
+                   spot_subject(&op));
+
+    int64_t expiry = access.session.claims.expires_at;
+    const tf_item results[] = {
+        {"id", tf_string(arena, op.name)},
+        {"cloudspace_name", tf_string(arena, op.name)},
+        {"raw",
+         tf_string(arena, spot_kubeconfig_text(&op.api, &access, token_command(arena, *state)))},
+        {"host", tf_string(arena, access.host)},
+        {"token", tf_string(arena, access.session.id_token)},
+        {"cluster_ca_certificate", tf_string(arena, access.ca_pem)},
+        {"cluster_name", tf_string(arena, access.cluster)},
+        {"expires_at", tf_string(arena, expiry ? tf_timestamp(arena, expiry) : NULL)},
+        {"kubeconfigs", contexts_of(arena, &access)},
+    };
+    for (size_t i = 0; i < TF_COUNT(results); i++)
+        if (!tf_is_present(tf_get(*state, results[i].key)))
+            *state = tf_with(arena, *state, results[i].key, results[i].value);
+    return true;
+}
+
+const spot_source spot_kubeconfig_source = {
+    .name = "spot_kubeconfig",
+    .doc = "Credentials for a cloudspace. It waits until the control plane is up. The data source "
+           "stores its token in state; the ephemeral resource does not.",
+    .fields = fields,
+    .kind = &cloudspace,
+    .validate = validate,
+    .read = read_kubeconfig};

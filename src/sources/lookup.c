@@ -1,0 +1,44 @@
+#include "lookup.h"
+
+#include "catalogue.h"
+#include "market.h"
+
+const spot_catalogue spot_region_catalogue = {"region", spot_regions};
+const spot_catalogue spot_class_catalogue = {"server class", spot_server_classes};
+
+const tf_value *spot_catalogue_objects(spot_op *op, const spot_catalogue *catalogue) {
+    if (!spot_connect(op, &tf_null)) return NULL;
+    spot_result result = catalogue->fetch(&op->api);
+    if (result.status == SPOT_OK) return result.body;
+    spot_fail(op, tf_format(op->arena, "read the %s catalogue", catalogue->noun), result, NULL);
+    return NULL;
+}
+
+const tf_value *spot_catalogue_object(spot_op *op, const spot_catalogue *catalogue,
+                                      const tf_value *config, const char *attribute) {
+    const tf_value *objects = spot_catalogue_objects(op, catalogue);
+    const char *name = tf_text(tf_get(config, attribute));
+    return objects ? spot_catalogue_entry(op, objects, catalogue->noun, attribute, name ? name : "")
+                   : NULL;
+}
+
+const tf_value *spot_row_of(spot_op *op, const spot_field *fields, const tf_value *object,
+                            const tf_value *base) {
+    const char *problem;
+    const tf_value *row = spot_decode_all(&problem, op->arena, fields, object, base);
+    if (!row) spot_fail_malformed(op, problem);
+    return row;
+}
+
+const tf_value *spot_with_rows(spot_op *op, const tf_value *state, const char *attribute,
+                               const spot_field *fields, const tf_value *objects) {
+    tf_builder rows = {.arena = op->arena}, names = {.arena = op->arena};
+    for (size_t i = 0; i < objects->count; i++) {
+        const tf_value *row = spot_row_of(op, fields, objects->items[i].value, &tf_empty_map);
+        if (!row) return NULL;
+        tf_push(&rows, row);
+        tf_push(&names, tf_get(row, "name"));
+    }
+    state = tf_with(op->arena, state, "names", tf_build(&names, TF_LIST));
+    return tf_with(op->arena, state, attribute, tf_build(&rows, TF_LIST));
+}

@@ -1,0 +1,33 @@
+/* Steps that sources share. Each returns NULL after reporting a failure; the call owns results. */
+#ifndef SPOT_SOURCES_LOOKUP_H
+#define SPOT_SOURCES_LOOKUP_H
+
+#include "sources.h"
+
+typedef struct {
+    const char *noun;
+    spot_result (*fetch)(const spot_api *api);
+} spot_catalogue;
+
+extern const spot_catalogue spot_region_catalogue, spot_class_catalogue;
+
+/* All of its API objects. */
+const tf_value *spot_catalogue_objects(spot_op *op, const spot_catalogue *catalogue);
+/* The one that `config` names in `attribute`. */
+const tf_value *spot_catalogue_object(spot_op *op, const spot_catalogue *catalogue,
+                                      const tf_value *config, const char *attribute);
+
+const tf_value *spot_row_of(spot_op *op, const spot_field *fields, const tf_value *object,
+                            const tf_value *base);
+/* `state` with the rows of `objects` under `attribute`, and their names under `names`. */
+const tf_value *spot_with_rows(spot_op *op, const tf_value *state, const char *attribute,
+                               const spot_field *fields, const tf_value *objects);
+
+// clang-format off
+#define NAMES_ROW(text) \
+    {.name = "names", .type = TF_LIST, .element = TF_STRING, .flags = COMPUTED, .doc = (text)}
+#define UNUSED_ID_ROW \
+    {.name = "id", .type = TF_STRING, .flags = OPTIONAL, .doc = "Accepted, and not used."}
+// clang-format on
+
+#endif

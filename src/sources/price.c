@@ -1,0 +1,82 @@
+#include "catalogue.h"
+#include "lookup.h"
+#include "market.h"
+#include "money.h"
+#include "tfplugin6/decimal.h"
+#include "tfplugin6/text.h"
+
+static const tf_value usual_percentile = TF_NUMBER_CONSTANT(80);
+
+static bool validate_percentile(tf_call *call, const tf_path *path, const tf_value *value) {
+    return tf_text_equal(value->text, "20") || tf_text_equal(value->text, "50") ||
+           tf_text_equal(value->text, "80") ||
+           tf_error(call, path, "Invalid percentile",
+                    "Spot publishes percentiles 20, 50 and 80, not %s.", value->text);
+}
+
+// clang-format off
+static const spot_field fields[] = {
+    {.name = "server_class", .type = TF_STRING, .flags = REQUIRED, .doc = "The class to price."},
+    {.name = "percentile", .type = TF_NUMBER, .flags = OPTIONAL | COMPUTED,
+     .validate = validate_percentile,
+     .doc = "The percentile that `recommended_bid` aims for: 20, 50, or the default, 80."},
+    PRICE_ROW("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote."),
+    PRICE_ROW("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes."),
+    PRICE_ROW("on_demand_price", SPOT_CLASS_ON_DEMAND_PRICE, "The fixed price."),
+    PRICE_ROW("p20", "feed.20_percentile", "20th percentile of recent prices."),
+    PRICE_ROW("p50", "feed.50_percentile", "Median of recent prices."),
+    PRICE_ROW("p80", "feed.80_percentile", "80th percentile of recent prices."),
+    {.name = "recommended_bid", .type = TF_NUMBER, .flags = COMPUTED,
+     .doc = "The highest of the percentile, the minimum bid and the market price, rounded up to "
+            "three decimals."},
+    {0},
+};
+// clang-format on
+
+static const tf_value *recommended_bid(tf_arena *arena, const tf_value *state,
+                                       const char *percentile) {
+    const char *const bounds[] = {percentile, "min_bid_price", "market_price"};
+    const char *highest = NULL;
+    for (size_t i = 0; i < TF_COUNT(bounds); i++) {
+        const char *price = tf_get(state, bounds[i])->text;
+        if (price && (!highest || tf_decimal_compare(price, highest) > 0)) highest = price;
+    }
+    if (!highest) return &tf_null;
+    if (tf_decimal_compare(highest, SPOT_BID_STEP) < 0) highest = SPOT_BID_STEP;
+    return tf_number(arena, spot_round_up(arena, highest, SPOT_BID_STEP));
+}
+
+static bool read_price(const tf_value **state, tf_call *call) {
+    spot_op op = spot_op_for(call, &tf_null);
+    const tf_value *class =
+        spot_catalogue_object(&op, &spot_class_catalogue, *state, "server_class");
+    if (!class) return false;
+    spot_result feed = spot_price_percentiles(&op.api);
+    if (feed.status != SPOT_OK) return spot_fail(&op, "read Spot's price percentiles", feed, NULL);
+    const char *region = tf_text(tf_dig(class, "spec.region"));
+    const tf_value *in_region = tf_get(tf_get(feed.body, "regions"), region ? region : "");
+    const tf_value *entry = tf_get(tf_get(in_region, "serverclasses"), spot_name_of(class));
+    const tf_value *priced =
+        spot_row_of(&op, fields, tf_with(op.arena, class, "feed", entry), *state);
+    if (!priced) return false;
+
+    if (!tf_is_present(tf_get(priced, "percentile")))
+        priced = tf_with(op.arena, priced, "percentile", &usual_percentile);
+    const char *percentile = tf_format(op.arena, "p%s", tf_get(priced, "percentile")->text);
+    if (tf_is_null(tf_get(priced, percentile)))
+        tf_warning(
+            call, TF_AT("server_class"), "No percentiles for this class",
+            "Spot publishes none for %s, so recommended_bid rests on the minimum bid and the "
+            "market price alone.",
+            spot_name_of(class));
+    *state =
+        tf_with(op.arena, priced, "recommended_bid", recommended_bid(op.arena, priced, percentile));
+    return true;
+}
+
+const spot_source spot_price_source = {
+    .name = "spot_price",
+    .doc = "Prices of a server class, in US dollars per server-hour, and a bid to match. A price "
+           "that Spot does not publish is null.",
+    .fields = fields,
+    .read = read_price};

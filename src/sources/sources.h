@@ -1,0 +1,24 @@
+/* Data sources, ephemeral resources and functions that are not one API object. */
+#ifndef SPOT_SOURCES_SOURCES_H
+#define SPOT_SOURCES_SOURCES_H
+
+#include "kind.h"
+
+/* As tf_source, with rows in place of attributes. */
+typedef struct {
+    const char *name, *doc;
+    const spot_field *fields;
+    const spot_kind *kind; /* What it reads, for messages and waits. May be NULL. */
+    bool (*validate)(tf_call *call, const tf_value *config);
+    bool (*read)(const tf_value **state, tf_call *call);
+} spot_source;
+
+extern const spot_source spot_kubeconfig_source, spot_region_source, spot_regions_source,
+    spot_serverclass_source, spot_serverclasses_source, spot_price_source,
+    spot_price_history_source, spot_kubernetes_versions_source, spot_cloudspaces_source,
+    spot_nodepools_source;
+
+/* Ends at a NULL name. */
+extern const tf_function spot_functions[];
+
+#endif
