@@ -52,6 +52,7 @@ static spot_result request_token(spot_session *session, const spot_api *api) {
     if (result.code == 400 || result.code == 401 || result.code == 403)
         return spot_failure(arena, SPOT_SIGNED_OUT, "sign-in was refused (%s)", result.message);
     result.maybe_acted = false;
+    if (result.status == SPOT_CONFLICT) result.status = SPOT_TRANSIENT;
     if (result.status != SPOT_OK) return result;
 
     session->id_token = tf_text(tf_get(result.body, "id_token"));

@@ -1,0 +1,1 @@
+"""Rackspace Spot on one machine: a real kube-apiserver behind a TLS gateway."""

@@ -1,0 +1,142 @@
+"""Regions, classes, versions and prices. The names are Spot's; most figures are made up."""
+
+import json
+from decimal import Decimal
+from typing import NamedTuple
+
+from .kube import GROUP
+from .messages import Json
+
+# name: class suffix, country, place, generation
+REGIONS = {
+    "us-central-dfw-1": ("dfw", "USA", "Dallas", "v1"),
+    "us-central-ord-1": ("ord", "USA", "Chicago", "v1"),
+    "us-east-iad-1": ("iad", "USA", "Ashburn", "v1"),
+    "uk-lon-1": ("lon", "GBR", "London", "v1"),
+    "hkg-hkg-1": ("hkg", "HKG", "Hong Kong", "v1"),
+    "aus-syd-1": ("syd", "AUS", "Sydney", "v1"),
+    "us-central-dfw-2": ("dfw2", "USA", "Dallas", "v2"),
+    "us-east-iad-2": ("iad2", "USA", "Ashburn", "v2"),
+    "us-west-sjc-1": ("sjc", "USA", "San Jose", "v2"),
+}
+CATEGORIES = {"gp": "General Purpose", "ch": "Compute Heavy", "mh": "Memory Heavy", "gpu": "GPU"}
+
+VERSION_MATRIX = {
+    "1.29.6": ["1.30.10"],
+    "1.30.10": ["1.31.1"],
+    "1.31.1": ["1.32.9"],
+    "1.32.9": ["1.33.0"],
+    "1.33.0": ["1.34.9"],
+    "1.34.9": ["1.35.9"],
+    "1.35.9": [],
+}
+
+
+class Flavor(NamedTuple):
+    name: str
+    cpu: int
+    memory: str
+    floor: str
+    market: str
+    on_demand: str
+
+
+FLAVORS = {
+    "v1": [
+        Flavor("gp.vs1.medium", 2, "3.75GB", "0.001", "0.001", "0.019"),
+        Flavor("gp.vs1.large", 4, "15GB", "0.01", "0.002", "0.076"),
+        Flavor("ch.vs1.xlarge", 8, "15GB", "0.015", "0.005", "0.11"),
+        Flavor("mh.vs1.2xlarge", 16, "120GB", "0.05", "0.02", "0.5"),
+    ],
+    "v2": [Flavor("gp.vs2.large", 4, "16GB", "0.04", "0.04", "0.12")],
+}
+GPU_FLAVOR = Flavor("gpu.vs2.xlargeplusplus", 24, "64GB", "0.15", "0.15", "1.2")
+
+
+def _six_places(price: str) -> str:
+    return f"{Decimal(price):.6f}"
+
+
+def _entry(kind: str, name: str, spec: Json) -> Json:
+    return {"apiVersion": f"{GROUP}/v1", "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def regions() -> list[Json]:
+    return [
+        _entry(
+            "Region",
+            name,
+            {
+                "country": country,
+                "description": place,
+                "generation": generation,
+                "provider": {"providerType": "ospc", "providerRegionName": suffix.upper()},
+            },
+        )
+        for name, (suffix, country, place, generation) in REGIONS.items()
+    ]
+
+
+def _server_class(region: str, flavor: Flavor) -> Json:
+    family, _, size = flavor.name.split(".")
+    resources = {"cpu": str(flavor.cpu), "memory": flavor.memory, "disk": "40GB"}
+    spec = {
+        "region": region,
+        "availability": "available",
+        "category": CATEGORIES[family],
+        "displayName": f"{size.capitalize()} {family.upper()} Virtual Server",
+        "flavorType": "vm",
+        "provider": {"providerType": "ospc", "providerFlavorID": f"{family}-{flavor.cpu}"},
+        "onDemandPricing": {"cost": flavor.on_demand, "interval": "1h"},
+        "resources": resources | ({"gpu": "1"} if family == "gpu" else {}),
+        "minBidPricePerHour": _six_places(flavor.floor),
+    }
+    price = _six_places(flavor.market)
+    status = {
+        "capacity": 960 // flavor.cpu,
+        "available": 720 // flavor.cpu,
+        "reserved": 240 // flavor.cpu,
+        "lastAuction": 1000 + flavor.cpu,
+        "spotPricing": {"marketPricePerHour": price, "hammerPricePerHour": price},
+    }
+    name = f"{flavor.name}-{REGIONS[region][0]}"
+    return _entry("ServerClass", name, spec) | {"status": status}
+
+
+SERVER_CLASSES = {
+    each["metadata"]["name"]: each
+    for each in [
+        *(_server_class(name, flavor) for name in REGIONS for flavor in FLAVORS[REGIONS[name][3]]),
+        _server_class("us-west-sjc-1", GPU_FLAVOR),
+    ]
+}
+
+
+def version_matrix() -> Json:
+    data = {"version-matrix": json.dumps(VERSION_MATRIX)}
+    return {"metadata": {"name": "cloudspace-version-matrix"}, "data": data}
+
+
+def market_price(server_class: Json) -> Decimal:
+    return Decimal(server_class["status"]["spotPricing"]["marketPricePerHour"])
+
+
+def percentiles() -> Json:
+    """In binary floats, so that they carry the same noise as Spot's."""
+    found: Json = {name: {"generation": REGIONS[name][3], "serverclasses": {}} for name in REGIONS}
+    for name, each in SERVER_CLASSES.items():
+        price = float(market_price(each))
+        found[each["spec"]["region"]]["serverclasses"][name] = {
+            "20_percentile": price * 0.5,
+            "50_percentile": price * 3,
+            "80_percentile": price * 18,
+            "market_price": str(price),
+        }
+    return {"regions": found}
+
+
+def history(name: str) -> Json:
+    price, start = float(market_price(SERVER_CLASSES[name])), 1_767_225_600
+    # Out of order on purpose: Spot's order is not known.
+    runs = [{"run_at": start + 3600 * n, "hammer_price": price * (n + 1)} for n in (2, 0, 3, 1)]
+    return {"auction": name, "history": runs}

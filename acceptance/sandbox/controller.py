@@ -1,0 +1,108 @@
+"""Watches every object, and runs the simulation for each organisation that changes."""
+
+import contextlib
+import threading
+import time
+import traceback
+from collections import defaultdict
+from http.client import HTTPException
+
+from .crds import KINDS
+from .gateway import Gateway
+from .kube import API, KubeError, path_of
+from .messages import Json
+from .simulation import Simulation
+
+
+class Controller:
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway, self._kube = gateway, gateway.kube
+        self._changed = threading.Condition()
+        self._mirror: dict[tuple[str, str], dict[str, Json]] = defaultdict(dict)
+        self._dirty: set[str] = set()
+        self._first_asked: dict[str, float] = {}
+        self._one_pass = threading.Lock()
+        for plural in KINDS:
+            threading.Thread(target=self._watch, args=(plural,), daemon=True).start()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def wake(self, namespace: str) -> None:
+        with self._changed:
+            self._dirty.add(namespace)
+            self._changed.notify()
+
+    def settle(self, namespace: str) -> None:
+        """Returns once there is nothing more to do now, so that tests need not sleep."""
+        while self._reconcile(namespace, fresh=True):
+            pass
+
+    def _watch(self, plural: str) -> None:
+        with contextlib.suppress(OSError, HTTPException):  # The sandbox is stopping.
+            while True:
+                # This etcd is too old for a watch to send the objects that are already there.
+                listing = self._kube.call("GET", f"{API}/{plural}")
+                with self._changed:
+                    for key in [key for key in self._mirror if key[1] == plural]:
+                        del self._mirror[key]
+                    for item in listing["items"]:
+                        self._record(plural, "ADDED", item)
+                version = listing["metadata"]["resourceVersion"]
+                for event in self._kube.watch(f"{API}/{plural}", version):
+                    if event["type"] != "ERROR":
+                        self._record(plural, event["type"], event["object"])
+
+    def _record(self, plural: str, change: str, item: Json) -> None:
+        namespace, name = item["metadata"]["namespace"], item["metadata"]["name"]
+        with self._changed:
+            self._mirror[namespace, plural][name] = item
+            if change == "DELETED":
+                del self._mirror[namespace, plural][name]
+            self.wake(namespace)
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._dirty)
+                namespaces, self._dirty = self._dirty, set()
+            for namespace in namespaces:
+                try:
+                    self._reconcile(namespace, fresh=False)
+                except (OSError, HTTPException):
+                    return
+                except Exception:  # One organisation's odd object must not stop the others.
+                    traceback.print_exc()
+            time.sleep(0.02)  # Lets the watches catch up with these writes.
+
+    def _objects(self, namespace: str, fresh: bool) -> dict[str, list[Json]]:
+        if fresh:
+            return {p: self._kube.call("GET", path_of(namespace, p))["items"] for p in KINDS}
+        with self._changed:
+            return {p: list(self._mirror[namespace, p].values()) for p in KINDS}
+
+    def _reconcile(self, namespace: str, fresh: bool) -> bool:
+        org = self._gateway.organizations.get(namespace)
+        if not org or "controller" in org.switches.held:
+            return False
+
+        def is_due(key: str) -> bool:
+            if org.switches.delay and key not in self._first_asked:
+                self._first_asked[key] = time.monotonic()
+                timer = threading.Timer(org.switches.delay, self.wake, [namespace])
+                timer.daemon = True
+                timer.start()
+            return time.monotonic() >= self._first_asked.get(key, 0) + org.switches.delay
+
+        endpoint = self._gateway.cluster.url.removeprefix("https://")
+        with self._one_pass:
+            writes = list(
+                Simulation(org, self._objects(namespace, fresh), endpoint, is_due).writes()
+            )
+            for write in writes:
+                try:
+                    self._kube.call(
+                        write.method, path_of(namespace, write.plural, write.name), write.body
+                    )
+                except KubeError as error:
+                    if error.status not in (404, 409):  # Those only mean that the mirror is behind.
+                        raise
+        return bool(writes)

@@ -1,0 +1,240 @@
+"""What Spot's controllers would do to one organisation's objects."""
+
+import base64
+import hashlib
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from . import catalogue
+from .kube import GROUP
+from .messages import Json
+from .organization import Organization
+
+OWNER_LABEL = "autopilotnodepool.ngpc.rxt.io/name"
+
+
+class Write(NamedTuple):
+    method: str
+    plural: str
+    name: str  # May end in /status.
+    body: Json | None = None
+
+
+def _name(item: Json) -> str:
+    return str(item["metadata"]["name"])
+
+
+def _won(pool: Json) -> int:
+    status = pool.get("status", {})
+    return int(status.get("wonCount", status.get("reservedCount", 0)))
+
+
+def _guarded(item: Json, patch: Json) -> Json:
+    """Names the version that was judged, so that a stale view cannot undo a newer write."""
+    version = {"resourceVersion": item["metadata"]["resourceVersion"]}
+    return patch | {"metadata": patch.get("metadata", {}) | version}
+
+
+def _difference(current: Json, wanted: Json) -> Json:
+    """The merge patch that sets the keys of `wanted`, and removes those that are empty."""
+    patch: Json = {}
+    for key, value in wanted.items():
+        old = current.get(key)
+        if isinstance(old, dict) and value:
+            gone = dict.fromkeys(old.keys() - value.keys())
+            if changed := gone | {k: v for k, v in value.items() if old.get(k) != v}:
+                patch[key] = changed
+        elif (old or None) != (value or None):
+            patch[key] = value or None
+    return patch
+
+
+@dataclass
+class Simulation:
+    org: Organization
+    objects: dict[str, list[Json]]  # By plural.
+    endpoint: str
+    is_due: Callable[[str], bool]  # Whether the delay has passed since this key was first asked.
+
+    def __post_init__(self) -> None:
+        self.switches = self.org.switches
+        self.children: dict[tuple[str, str], list[Json]] = defaultdict(list)
+        for plural, items in self.objects.items():
+            for item in items:
+                parent = item["spec"].get("cloudSpace") or item["spec"].get("vmCloudSpace")
+                self.children[plural, parent].append(item)
+
+    def _done(self, step: str, item: Json) -> bool:
+        return step not in self.switches.held and self.is_due(f"{step} {item['metadata']['uid']}")
+
+    def writes(self) -> Iterator[Write]:
+        for plural, items in self.objects.items():
+            for item in items:
+                if "deletionTimestamp" in item["metadata"]:
+                    yield from self._deletion(plural, item)
+                    continue
+                spec, status = getattr(self, f"_{plural}")(item)
+                if patch := _difference(item["spec"], spec):
+                    yield Write("PATCH", plural, _name(item), _guarded(item, {"spec": patch}))
+                elif patch := _difference(item.get("status", {}), status):
+                    yield Write(
+                        "PATCH", plural, f"{_name(item)}/status", _guarded(item, {"status": patch})
+                    )
+                if plural == "autopilotnodepools":
+                    yield from self._autopilot_child(item)
+
+    def _deletion(self, plural: str, item: Json) -> Iterator[Write]:
+        if not self._done("deletion", item):
+            return
+        if plural == "autopilotnodepools":
+            yield Write("DELETE", "spotnodepools", self._child_name(item))
+        if plural.endswith("cloudspaces") and self.switches.deletion_cascades:
+            for (kind, parent), pools in list(self.children.items()):
+                if parent == _name(item) and kind.startswith("vm") == plural.startswith("vm"):
+                    yield from (Write("DELETE", kind, _name(pool)) for pool in pools)
+        yield Write(
+            "PATCH", plural, _name(item), _guarded(item, {"metadata": {"finalizers": None}})
+        )
+
+    def _cloudspaces(self, item: Json) -> tuple[Json, Json]:
+        spot = self.children["spotnodepools", _name(item)]
+        on_demand = self.children["ondemandnodepools", _name(item)]
+        spec = {
+            "bidRequests": sorted(map(_name, spot)),
+            "onDemandRequests": sorted(map(_name, on_demand)),
+        }
+        status: Json = {
+            "bids": {
+                _name(p): {"bidName": _name(p), "type": "spot", "wonCount": _won(p)} for p in spot
+            },
+            "pendingAllocations": {
+                _name(p): {
+                    "bidName": _name(p),
+                    "serverClassName": p["spec"]["serverClass"],
+                    "count": _won(p),
+                }
+                for p in spot
+                if "addresses" in self.switches.held and _won(p)
+            },
+        }
+        current = item.get("status", {})
+        if not current.get("APIServerEndpoint"):
+            if self.switches.control_plane_needs_pool and not any(map(_won, spot + on_demand)):
+                return spec, status | {"phase": "NoWinningBids"}
+            if not self._done("provisioning", item):
+                return spec, status | {
+                    "phase": self.switches.provisioning_phase,
+                    "reason": "control plane is starting",
+                }
+        wanted = item["spec"]["kubernetesVersion"]
+        if (
+            current.get("currentKubernetesVersion", wanted) != wanted
+            and "upgrade" in self.switches.held
+        ):
+            return spec, status | {"phase": "Upgrading"}
+        return spec, status | {
+            "phase": self.switches.ready_phase,
+            "reason": None,
+            "health": "Healthy",
+            "APIServerEndpoint": self.endpoint,
+            "currentKubernetesVersion": wanted,
+            "firstReadyTimestamp": item["metadata"]["creationTimestamp"],
+        }
+
+    def _auction(self, pool: Json) -> Json:
+        if not self._done("auction", pool):
+            return {"bidStatus": "Pending", "wonCount": 0}
+        server_class = self.org.server_class(pool["spec"]["serverClass"])
+        if server_class and Decimal(pool["spec"]["bidPrice"]) < catalogue.market_price(
+            server_class
+        ):
+            return {"bidStatus": "Lost", "wonCount": 0}
+        return {"bidStatus": "Fulfilled", "wonCount": pool["spec"].get("desired", 0)}
+
+    def _spotnodepools(self, item: Json) -> tuple[Json, Json]:
+        scaling, demand = item["spec"].get("autoscaling", {}), self.switches.autoscaler_demand
+        if not scaling.get("enabled") or not demand:
+            return {}, self._auction(item)
+        count = max(scaling.get("minNodes", 0), min(demand, scaling.get("maxNodes") or demand))
+        return {"desired": count}, self._auction(item)
+
+    def _ondemandnodepools(self, item: Json) -> tuple[Json, Json]:
+        if not self._done("auction", item):
+            return {}, {"reservedStatus": "Pending", "reservedCount": 0}
+        return {}, {"reservedStatus": "Fulfilled", "reservedCount": item["spec"]["desired"]}
+
+    def _child_name(self, autopilot: Json) -> str:
+        return str(uuid.uuid5(uuid.NAMESPACE_OID, autopilot["metadata"]["uid"]))
+
+    def _allocation(self, autopilot: Json) -> Json:
+        region = autopilot["spec"]["region"]
+        classes = [c for c in catalogue.SERVER_CLASSES.values() if c["spec"]["region"] == region]
+        chosen = min(classes, key=catalogue.market_price)
+        nodes = autopilot["spec"]["vcpu"]["total"] // int(chosen["spec"]["resources"]["cpu"])
+        return {
+            "serverClass": _name(chosen),
+            "spotNodePool": self._child_name(autopilot),
+            "desiredNodes": nodes,
+            "wonNodes": nodes,
+        }
+
+    def _autopilotnodepools(self, item: Json) -> tuple[Json, Json]:
+        total = item["spec"]["vcpu"]["total"]
+        return {}, {
+            "phase": "Ready",
+            "managedVCPUs": total,
+            "allocations": [self._allocation(item)],
+        }
+
+    def _autopilot_child(self, autopilot: Json) -> Iterator[Write]:
+        allocation, name = self._allocation(autopilot), self._child_name(autopilot)
+        spec = {
+            "cloudSpace": autopilot["spec"]["cloudSpace"],
+            "serverClass": allocation["serverClass"],
+            "desired": allocation["desiredNodes"],
+            "bidPrice": "0.05",
+        }
+        child = next((p for p in self.objects["spotnodepools"] if _name(p) == name), None)
+        if not child:
+            metadata = {"name": name, "labels": {OWNER_LABEL: _name(autopilot)}}
+            body = {
+                "apiVersion": f"{GROUP}/v1",
+                "kind": "SpotNodePool",
+                "metadata": metadata,
+                "spec": spec,
+            }
+            yield Write("POST", "spotnodepools", "", body)
+        elif child["spec"]["desired"] != spec["desired"]:
+            yield Write("PATCH", "spotnodepools", name, {"spec": spec})
+
+    def _vmsshkeys(self, item: Json) -> tuple[Json, Json]:
+        digest = hashlib.sha256(item["spec"]["publicKey"].encode()).digest()
+        return {}, {
+            "validated": True,
+            "fingerprint": f"SHA256:{base64.b64encode(digest).decode().rstrip('=')}",
+        }
+
+    def _vmcloudspaces(self, item: Json) -> tuple[Json, Json]:
+        pools = sorted(self.children["vmpools", _name(item)], key=_name)
+        servers: Json = {}
+        for pool in pools:
+            for index in range(_won(pool)):
+                name = f"{_name(pool)}-{index}"
+                server = {"serverName": name, "nodePoolName": _name(pool), "state": "Provisioning"}
+                if self._done("addresses", pool):
+                    # 192.0.2.0/24 is set aside for documentation.
+                    server |= {"state": "Running", "ipAddress": f"192.0.2.{len(servers) + 1}"}
+                servers[name] = server
+        status = {
+            "phase": self.switches.ready_phase,
+            "health": "Healthy",
+            "assignedServers": servers,
+        }
+        return {"bidRequests": list(map(_name, pools))}, status
+
+    def _vmpools(self, item: Json) -> tuple[Json, Json]:
+        return {}, self._auction(item)
