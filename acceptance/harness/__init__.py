@@ -1,0 +1,1 @@
+"""Drives the real CLIs, and the plugin itself, against the sandbox."""
