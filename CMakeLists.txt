@@ -22,7 +22,9 @@ add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack,--gc-sections,--as-needed
 if(SPOT_SANITIZE)
   add_compile_options(-fsanitize=${SPOT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1)
   add_link_options(-fsanitize=${SPOT_SANITIZE})
-  add_compile_definitions($<$<NOT:$<STREQUAL:${SPOT_SANITIZE},thread>>:TF_PLAIN_ALLOCATIONS>)
+  if(SPOT_SANITIZE MATCHES address)
+    add_compile_definitions(TF_PLAIN_ALLOCATIONS)
+  endif()
   if(CMAKE_C_COMPILER_ID STREQUAL GNU AND SPOT_SANITIZE MATCHES undefined)
     # With both runtimes shared, UBSan ignores its log_path.
     add_link_options(-static-libasan -static-libubsan)

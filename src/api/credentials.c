@@ -60,8 +60,7 @@ spot_credential spot_credential_from_file(tf_arena *arena, const char *source, c
     for (size_t i = 0; i < TF_COUNT(keys) && content->type == TF_MAP; i++)
         if (!tf_is_empty(tf_get(content, keys[i]))) content = tf_get(content, keys[i]);
     if (tf_is_present(content) && !tf_text(content))
-        return unusable(arena, source,
-                        "has no refreshToken. " SPOT_WHERE_TO_GET_A_TOKEN " Save it there");
+        return unusable(arena, source, "has no refreshToken");
     return from_text(arena, source, tf_text(content));
 }
 
@@ -93,13 +92,17 @@ spot_credential spot_find_credential(tf_arena *arena, const char *configured) {
     spot_credential found = from_text(arena, "The provider's token", configured);
     for (size_t i = 0; i < TF_COUNT(variables) && !found.token && !found.problem; i++)
         found = from_variable(arena, variables[i]);
+    if (found.token || found.problem) return found;
+
     const char *home = getenv("HOME");
-    if (!found.token && !found.problem && !tf_text_is_empty(home))
+    if (!tf_text_is_empty(home))
         found = from_path(arena, "~/.spot_config", tf_format(arena, "%s/.spot_config", home), true);
-    if (!found.token && !found.problem)
-        found.problem =
+    if (!found.token)
+        found.problem = tf_format(
+            arena,
             "No token was found. Set the provider's token, or one of RXTSPOT_TOKEN, "
             "RXTSPOT_TOKEN_FILE, RACKSPACE_SPOT_TOKEN and SPOT_REFRESH_TOKEN, or refreshToken in "
-            "~/.spot_config. " SPOT_WHERE_TO_GET_A_TOKEN;
+            "~/.spot_config. " SPOT_WHERE_TO_GET_A_TOKEN "%s%s",
+            found.problem ? "\n\n" : "", found.problem ? found.problem : "");
     return found;
 }

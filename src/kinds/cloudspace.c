@@ -52,8 +52,9 @@ static const spot_field fields[] = {
      .default_value = &gen2, .api = "spec.deploymentType", .one_of = generations,
      .doc = "Platform generation. A new cloudspace is `gen2`, and a `gen1` one cannot become that."},
     WEBHOOK_ROW(SOURCE_SETTABLE),
+    /* Not SENSITIVE: it is never shown, and a new mark would plan an update on old state. */
     {.name = "preemption_webhook_wo", .type = TF_STRING,
-     .flags = OPTIONAL | SENSITIVE | TF_WRITE_ONLY, .validate = spot_validate_webhook,
+     .flags = OPTIONAL | TF_WRITE_ONLY, .validate = spot_validate_webhook,
      .doc = "`preemption_webhook`, kept out of state and plan files. Needs "
             "`preemption_webhook_wo_version`, and Terraform or OpenTofu 1.11."},
     {.name = "preemption_webhook_wo_version", .type = TF_NUMBER, .flags = OPTIONAL,

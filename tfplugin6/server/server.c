@@ -31,7 +31,8 @@ struct server {
     grpc_completion_queue *arrivals;
     pid_t parent;
     atomic_bool shutting_down;
-    pthread_mutex_t lock; /* Guards the rest, and each worker's has_call. */
+    atomic_int busy_workers; /* gRPC does not count a call whose client has gone. */
+    pthread_mutex_t lock;    /* Guards the rest, and each worker's has_call. */
     worker *workers, *idle;
     bool retiring;
 };
@@ -88,6 +89,7 @@ static void *work(void *argument) {
         pthread_mutex_unlock(&self->lock);
         bool shutdown = tf_stream_serve(&me->stream, self->service);
         tf_stream_release(&me->stream);
+        atomic_fetch_sub(&self->busy_workers, 1);
         if (shutdown && !self->service->debug_address) begin_shutdown(self);
         pthread_mutex_lock(&self->lock);
         me->has_call = false;
@@ -134,6 +136,7 @@ static gpr_timespec in_millis(int64_t span) {
 static void hand_over(server *self, worker *taker) {
     pthread_mutex_lock(&self->lock);
     taker->has_call = true;
+    atomic_fetch_add(&self->busy_workers, 1);
     pthread_mutex_unlock(&self->lock);
     pthread_cond_signal(&taker->wake);
 }
@@ -143,9 +146,9 @@ static bool accept_calls(server *self) {
     gpr_timespec give_up = gpr_inf_future(GPR_CLOCK_MONOTONIC);
     bool awaiting = true, finished = false;
     await_call(self);
-    while (awaiting || !finished) {
-        grpc_event event =
-            grpc_completion_queue_next(self->arrivals, in_millis(PARENT_CHECK_MILLIS), NULL);
+    while (awaiting || !finished || atomic_load(&self->busy_workers)) {
+        int64_t patience = finished ? 1 : PARENT_CHECK_MILLIS;
+        grpc_event event = grpc_completion_queue_next(self->arrivals, in_millis(patience), NULL);
         if (event.type == GRPC_OP_COMPLETE && event.tag == self) {
             finished = true;
         } else if (event.type == GRPC_OP_COMPLETE && event.success) {
