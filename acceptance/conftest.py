@@ -1,8 +1,10 @@
+import collections
 import contextlib
 
 import pytest
 
 from harness.account import Account, running_sandbox
+from harness.console import fill
 from harness.plugin import Plugin
 from harness.workspace import Workspace
 
@@ -26,6 +28,14 @@ def pytest_sessionstart(session):
     stack.enter_context(running_sandbox())
 
 
+def pytest_terminal_summary(terminalreporter):
+    totals = collections.Counter()
+    for report in terminalreporter.stats.get("passed", []):
+        totals.update(dict(report.user_properties))
+    for name, total in totals.items():
+        terminalreporter.write_line(f"{name}: {total}")
+
+
 def pytest_generate_tests(metafunc):
     if "cli" not in metafunc.fixturenames:
         return
@@ -42,6 +52,11 @@ def account():
     made = Account()
     yield made
     made.switch(held="controller")
+
+
+@pytest.fixture
+def filled(account):
+    return fill(account)
 
 
 @pytest.fixture

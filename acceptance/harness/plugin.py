@@ -86,7 +86,11 @@ class Plugin:
     def connect(self, identity):
         theirs = ssl.DER_cert_to_PEM_cert(base64.b64decode(self.handshake[5] + "==")).encode()
         ours = (identity.key.read_bytes(), identity.certificate.read_bytes()) if identity else ()
-        options = [("grpc.ssl_target_name_override", "localhost"), ("grpc.enable_http_proxy", 0)]
+        options = [
+            ("grpc.ssl_target_name_override", "localhost"),
+            ("grpc.enable_http_proxy", 0),
+            ("grpc.max_receive_message_length", -1),
+        ]
         return grpc.secure_channel(
             f"unix:{self.handshake[3]}", grpc.ssl_channel_credentials(theirs, *ours), options
         )
@@ -106,7 +110,7 @@ class Plugin:
     def configure(self, **settings):
         return said(self.call("ConfigureProvider", config=pack(settings)))
 
-    def read_data(self, name, **config):
+    def read_data(self, name, /, **config):
         reply = self.call("ReadDataSource", type_name=name, config=pack(config))
         return (unpack(reply.state) if reply.state.msgpack else None), said(reply)
 

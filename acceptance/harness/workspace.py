@@ -19,6 +19,10 @@ def binary():
     return Path(os.environ.get("SPOT_BINARY", tools.ROOT / "build/terraform-provider-spot"))
 
 
+def go_provider(name):
+    return next(tools.prefix(f"provider-{name}").glob(f"plugins/**/terraform-provider-{name}_v*"))
+
+
 def is_instrumented():
     return "SPOT_BINARY" in os.environ
 
@@ -89,9 +93,7 @@ class Workspace:
         (target / f"terraform-provider-{address.rpartition('/')[2]}_v{version}").symlink_to(program)
 
     def add_go_provider(self, name):
-        program = next(
-            tools.prefix(f"provider-{name}").glob(f"plugins/**/terraform-provider-{name}_v*")
-        )
+        program = go_provider(name)
         for host in ("registry.terraform.io", "registry.opentofu.org"):
             self.add_to_mirror(f"{host}/hashicorp/{name}", program.parts[-3], program)
 
@@ -121,6 +123,14 @@ class Workspace:
             kind, _, name = key.partition("__")
             blocks.setdefault(f"spot_{kind}", {})[name or "x"] = arguments
         self.write(json.dumps({"resource": blocks} if blocks else {}), "main.tf.json")
+
+    def configure_data(self, sources):
+        """`sources` maps TYPE.NAME to arguments."""
+        blocks = {}
+        for address, arguments in sources.items():
+            kind, name = address.split(".")
+            blocks.setdefault(kind, {})[name] = arguments
+        self.write(json.dumps({"data": blocks}), "data.tf.json")
 
     def _command(self, arguments):
         verb = 2 if arguments[0] in ("state", "providers") else 1

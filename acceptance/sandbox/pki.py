@@ -56,6 +56,22 @@ def _issue(
     return builder.sign(signer, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
 
 
+def _write_key(path: Path, key: ec.EllipticCurvePrivateKey) -> None:
+    form = serialization.PrivateFormat.TraditionalOpenSSL
+    path.write_bytes(
+        key.private_bytes(serialization.Encoding.PEM, form, serialization.NoEncryption())
+    )
+
+
+def make_cli_identity(directory: Path) -> Identity:
+    """As Terraform's own: self-signed, on P-521."""
+    key = ec.generate_private_key(ec.SECP521R1())
+    identity = Identity(directory / "cli.pem", directory / "cli.pem", directory / "cli.key")
+    identity.ca.write_bytes(_issue("localhost", key, "localhost", key))
+    _write_key(identity.key, key)
+    return identity
+
+
 def make_identity(directory: Path, name: str) -> Identity:
     """A new CA, and a loopback certificate that it signed."""
     ca_key, key = ec.generate_private_key(ec.SECP256R1()), ec.generate_private_key(ec.SECP256R1())
@@ -63,11 +79,5 @@ def make_identity(directory: Path, name: str) -> Identity:
     identity = Identity(*(directory / f"{name}{end}" for end in ("-ca.pem", ".pem", ".key")))
     identity.ca.write_bytes(_issue(ca_name, ca_key, ca_name, ca_key))
     identity.certificate.write_bytes(_issue(name, key, ca_name, ca_key))
-    identity.key.write_bytes(
-        key.private_bytes(
-            serialization.Encoding.PEM,
-            serialization.PrivateFormat.TraditionalOpenSSL,
-            serialization.NoEncryption(),
-        )
-    )
+    _write_key(identity.key, key)
     return identity

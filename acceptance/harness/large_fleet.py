@@ -1,0 +1,38 @@
+"""Large fleets, made without the time that applying them would take."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from .account import MEDIUM
+from .kinds import CLOUDSPACE, FLEET
+
+
+def add_pools(account, count, prefix="f"):
+    account.switch(held="controller")
+    spec = {"cloudSpace": "prod", "serverClass": MEDIUM, "bidPrice": "0.012", "desired": 2}
+    names = [f"{prefix}{index:07d}-0000-4000-8000-000000000000" for index in range(count)]
+    with ThreadPoolExecutor(4) as threads:
+        return list(threads.map(lambda name: account.add("spotnodepools", spec, name), names))
+
+
+def adopt_fleet(tf, count, prefix="f"):
+    """One cloudspace and `count` pools, in the sandbox, the configuration and state."""
+    account = tf.account
+    names = add_pools(account, count, prefix)
+    if not account.all("cloudspaces"):
+        account.add_cloudspace()
+    pool = FLEET["spotnodepool"] | {"desired_server_count": 2}
+    tf.configure(cloudspace=CLOUDSPACE, spotnodepool=pool | {"count": count})
+    stored = {"namespace": account.namespace}
+    tf.write_state(
+        {"spot_cloudspace.x": CLOUDSPACE | stored | {"id": "prod"}, "spot_spotnodepool.x": {}}
+    )
+    state = json.loads(tf.state_text())
+    stored |= pool | {"cloudspace_name": "prod"}
+    state["resources"][1]["instances"] = [
+        {"index_key": index, "schema_version": 0, "attributes": stored | {"id": name}}
+        for index, name in enumerate(names)
+    ]
+    tf.write(json.dumps(state), "terraform.tfstate")
+    account.forget_requests()
+    return names

@@ -1,0 +1,81 @@
+"""A Pulumi project and stack, on a file backend, with the real engine and bridge."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import yaml
+
+from .workspace import Run, binary, private_environment
+
+PROVIDER = "./bin/terraform-provider-spot"
+
+
+class Stack:
+    def __init__(self, directory, account):
+        self.account, self.path = account, directory
+        self.tools = Path(os.environ["SPOT_PULUMI_BIN"])
+        self.env = private_environment(directory) | account.environment
+        self.env |= {
+            "PATH": f"{self.tools}:/usr/bin:/bin",
+            "PULUMI_HOME": str(directory / ".pulumi"),
+            "PULUMI_BACKEND_URL": f"file://{directory}",
+            "PULUMI_CONFIG_PASSPHRASE": "test",
+            "PULUMI_SKIP_UPDATE_CHECK": "true",
+            "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
+            "PULUMI_DISABLE_REGISTRY_RESOLVE": "true",
+            # Should Pulumi try to reach any host but loopback, it fails here.
+            "HTTPS_PROXY": "http://127.0.0.1:0",
+            "TFPLUGIN6_CLOCK_RATE": "10",
+        }
+        bridge = directory / ".pulumi/plugins/resource-terraform-provider-v1.0.0"
+        bridge.mkdir(parents=True)
+        (bridge / "pulumi-resource-terraform-provider").symlink_to(self.tools / "dynamic")
+        (directory / "bin").mkdir()
+        (directory / PROVIDER).symlink_to(binary())
+
+        project = directory / "Pulumi.yaml"
+        project.write_text("name: spot-example\nruntime: yaml\n")
+        self.run("package", "add", "terraform-provider", PROVIDER)
+        self._project = yaml.safe_load(project.read_text())
+        self.run("stack", "init", "test")
+        self.run("config", "set", "--secret", "spot:token", stdin=self.env.pop("RXTSPOT_TOKEN"))
+
+    def run(self, *arguments, succeeds=True, stdin=""):
+        command = [self.tools / "pulumi", "--non-interactive", "--color=never", *arguments]
+        done = subprocess.run(
+            command,
+            cwd=self.path,
+            env=self.env,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+        return Run(done.returncode, done.stdout, done.stderr)
+
+    def write(self, program):
+        (self.path / "Pulumi.yaml").write_text(yaml.safe_dump(program | self._project))
+
+    def up(self, program, succeeds=True):
+        self.write(program)
+        self.account.forget_requests()
+        return self.run("up", "--yes", succeeds=succeeds)
+
+    def assert_no_changes(self):
+        self.run("preview", "--expect-no-changes", "--diff")
+
+    def outputs(self, *flags):
+        return json.loads(self.run("stack", "output", "--json", *flags).stdout)
+
+    def resources(self):
+        found = json.loads(self.run("stack", "export").stdout)["deployment"].get("resources", [])
+        return [each for each in found if each["type"].startswith("spot:")]
+
+    def tracked(self):
+        """As Account.names, from the stack."""
+        return {
+            (each["type"].rpartition(":")[2].lower() + "s", each["id"]) for each in self.resources()
+        }

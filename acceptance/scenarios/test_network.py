@@ -1,0 +1,106 @@
+"""TLS, redirects and proxies."""
+
+import contextlib
+import select
+import shutil
+import socket
+import socketserver
+import threading
+
+import pytest
+
+from harness.kinds import CLOUDSPACE
+from harness.plugin import Plugin
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """Relays CONNECT to loopback, whatever the name, so that no name is ever looked up."""
+
+    def handle(self):
+        head = b"".join(iter(self.rfile.readline, b"\r\n")).decode()
+        self.server.seen.append(head)
+        if "Proxy-Authorization: Basic bWU6cHc=" not in head:
+            self.wfile.write(b"HTTP/1.1 407 Sign in\r\nContent-Length: 0\r\n\r\n")
+            return
+        with (
+            contextlib.suppress(OSError),
+            socket.create_connection(
+                ("127.0.0.1", int(head.split()[1].rpartition(":")[2]))
+            ) as server,
+        ):
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            peers = {self.connection: server, server: self.connection}
+            while data := (source := select.select(list(peers), [], [])[0][0]).recv(65536):
+                peers[source].sendall(data)
+
+
+@pytest.fixture
+def proxy():
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as server:
+        server.daemon_threads, server.seen = True, []
+        server.url = f"http://me:pw@127.0.0.1:{server.server_address[1]}"
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def renamed(account, host):
+    return {name: value.replace("127.0.0.1", host) for name, value in account.environment.items()}
+
+
+def regions_error(tmp_path, environment):
+    with Plugin(tmp_path, environment) as plugin:
+        return plugin.configure() or plugin.read_data("spot_regions")[1]
+
+
+def test_an_apply_through_a_proxy_with_a_private_ca(tf, account, proxy):
+    tf.env |= renamed(account, "spot.test") | {"HTTPS_PROXY": proxy.url, "NO_PROXY": "other.test"}
+    tf.configure(cloudspace=CLOUDSPACE)
+    tf.converge()
+    assert {head.split()[1].rpartition(":")[0] for head in proxy.seen} == {"spot.test"}
+    assert "Bearer" not in "".join(proxy.seen)
+    assert account.names() == {("cloudspaces", "prod")}
+
+
+def test_loopback_is_never_proxied_and_a_refusing_proxy_is_named(tmp_path, account, proxy):
+    wrong = {"https_proxy": proxy.url.replace(":pw@", ":wrong-password@")}
+    assert regions_error(tmp_path, renamed(account, "localhost") | wrong) == ""
+    assert proxy.seen == []
+    error = regions_error(tmp_path, renamed(account, "spot.test") | wrong)
+    assert (
+        "HTTPS_PROXY refused the connection with HTTP 407" in error
+        and "wrong-password" not in error
+    )
+
+
+def test_a_private_ca_in_a_directory(tmp_path, account):
+    (tmp_path / "roots").mkdir()
+    shutil.copy(account.info["ca"], tmp_path / "roots/any name.crt")
+    trust = {"SSL_CERT_FILE": "", "SSL_CERT_DIR": f"{tmp_path}/missing:{tmp_path}/roots"}
+    assert regions_error(tmp_path, account.environment | trust) == ""
+
+
+def test_a_bad_certificate_or_host_name_is_refused_at_once(tmp_path, account, proxy):
+    for roots in ("", account.info["cluster_ca"], str(tmp_path / "missing")):
+        error = regions_error(tmp_path, account.environment | {"SSL_CERT_FILE": roots})
+        assert "certificate was refused" in error and "SSL_CERT_FILE" in error
+    error = regions_error(tmp_path, renamed(account, "wrong.test") | {"HTTPS_PROXY": proxy.url})
+    assert "no alternative certificate subject name matches" in error
+    assert (len(proxy.seen), account.requests()) == (1, [])
+
+
+@pytest.mark.parametrize("variable", ["NGPC_APISERVER", "SPOT_AUTH_URL", "SPOT_PRICES_URL"])
+def test_plain_http_is_refused_before_any_connection(tmp_path, account, proxy, variable):
+    environment = account.environment | {variable: "http://spot.test", "HTTPS_PROXY": proxy.url}
+    assert f"{variable} is plain http to spot.test" in regions_error(tmp_path, environment)
+    assert (proxy.seen, account.requests()) == ([], [])
+
+
+@pytest.mark.parametrize("match", ["oauth", "regions"])
+def test_a_redirect_is_not_followed(plugin, account, match):
+    target = f"{account.environment['SPOT_PRICES_URL']}/elsewhere"
+    account.inject(
+        {"kind": "reply", "match": match, "status": 307, "headers": {"Location": target}}
+    )
+    assert f'a redirect to "{target}"' in plugin.read_data("spot_regions")[1]
+    assert account.requests(path="elsewhere") == []

@@ -1,0 +1,124 @@
+"""A plan's API cost does not grow with the fleet."""
+
+import pytest
+
+from harness.account import eventually
+from harness.kinds import CLOUDSPACE, POOL, fleet
+from harness.large_fleet import add_pools, adopt_fleet
+from harness.plugin import pack
+
+
+def pool_reads(account):
+    """How many went by name, and how many were pages of a list."""
+    reads = account.requests("GET", "spotnodepools")
+    pages = sum(each["path"].endswith("spotnodepools") for each in reads)
+    return len(reads) - pages, pages
+
+
+@pytest.mark.parametrize("count", [200, pytest.param(2000, marks=pytest.mark.shipped)])
+def test_a_plan_with_no_changes_makes_a_handful_of_requests(tf, account, count):
+    adopt_fleet(tf, count)
+    tf.assert_empty_plan()
+    by_name, pages = pool_reads(account)
+    assert pages == -(-count // 500)
+    assert by_name <= 5
+    assert len(account.requests()) - (pages - 1) <= 8
+    assert account.requests(path="serverclasses") == []
+
+
+@pytest.mark.shipped
+@pytest.mark.clis("terraform")
+def test_a_small_configuration_in_a_large_organisation_stays_cheap(tf, account):
+    add_pools(account, 2000, prefix="0")
+    for count, most_pages in ((3, 0), (5, 1)):
+        adopt_fleet(tf, count, prefix=str(count))
+        tf.assert_empty_plan()
+        assert pool_reads(account) == (count, most_pages)
+
+
+def test_what_a_list_lacks_is_asked_for_by_name(tf, account):
+    names = adopt_fleet(tf, 20)
+    account.inject(
+        {"kind": "reply", "match": r"spotnodepools\?", "body": '{"metadata": {}, "items": []}'}
+    )
+    tf.assert_empty_plan()
+    assert pool_reads(account) == (20, 1)
+    account.inject({"kind": "reply", "match": r"spotnodepools\?", "status": 403})
+    tf.assert_empty_plan()
+    account.inject()
+    account.remove("spotnodepools", names[7])
+    account.change("spotnodepools", names[9], spec={"desired": 9})
+    assert tf.actions() == {
+        "spot_spotnodepool.x[7]": ["create"],
+        "spot_spotnodepool.x[9]": ["update"],
+    }
+    assert account.requests("GET", names[7])[-1]["status"] == 404
+
+
+def test_nothing_cached_is_served_after_a_write(plugin, account):
+    def bid_of(name):
+        return plugin.read_data("spot_spotnodepool", name=name)[0]["bid_price"]
+
+    names = [account.add_pool() for _ in range(6)]
+    assert set(map(bid_of, names)) == {"0.012"}
+    assert pool_reads(account) == (3, 1)
+    account.change("spotnodepools", names[5], spec={"bidPrice": "0.5"})
+    plugin.call("ApplyResourceChange", type_name="spot_spotnodepool", prior=pack({"id": names[0]}))
+    assert bid_of(names[5]) == "0.5"
+
+
+def test_an_update_is_one_write_and_the_reads_that_it_needs(tf, account):
+    def requests_for(**changes):
+        tf.configure(**fleet(**changes))
+        tf.plan()
+        tf.apply("saved")
+        return [
+            (each["method"], each["path"].split("/")[-2])
+            for each in account.requests()
+            if each["host"] == "api"
+        ]
+
+    tf.configure(**fleet())
+    tf.apply()
+    changes = {"spotnodepool": {"labels": {"a": "b"}}}
+    assert requests_for(**changes) == [("PATCH", "spotnodepools")]
+    changes["cloudspace"] = {"preemption_webhook": "https://a.example/"}
+    assert requests_for(**changes) == [("PATCH", "cloudspaces")]
+    # A bid is checked against the catalogue, and new bounds against the live count.
+    changes["spotnodepool"]["bid_price"] = 0.02
+    assert requests_for(**changes) == [("GET", "v1"), ("PATCH", "spotnodepools")]
+    changes["spotnodepool"]["autoscaling"] = {"max_nodes": 3}
+    assert requests_for(**changes) == [("GET", "spotnodepools"), ("PATCH", "spotnodepools")]
+
+
+@pytest.mark.threads
+def test_many_waits_share_their_polls(tf, account):
+    account.switch(held="auction")
+    tf.configure(
+        cloudspace=CLOUDSPACE,
+        spotnodepool=fleet()["spotnodepool"] | {"count": 30, "wait_until_ready": True},
+    )
+    running = tf.start("apply", "-parallelism=50")
+    eventually(lambda: len(account.all("spotnodepools")) == 30 and pool_reads(account)[1] >= 2)
+    account.forget_requests()
+    eventually(lambda: pool_reads(account)[1] >= 3)
+    account.switch(held="")
+    tf.finish(running)
+    assert pool_reads(account)[0] < 30  # Three rounds by name would be 90.
+    assert {each["attributes"].get("won_count", 1) for each in tf.instances().values()} == {1}
+
+
+@pytest.mark.threads
+def test_200_pools_at_a_parallelism_of_50(tf, account):
+    account.add_cloudspace()
+    for bid, summary in ((0.012, "200 added"), (0.02, "200 changed")):
+        tf.configure(spotnodepool=POOL | {"count": 200, "bid_price": bid})
+        tf.apply("-parallelism=50").says(summary)
+        # One process plans, and one applies.
+        assert (
+            len(account.requests(path="oauth")) == len(account.requests(path="serverclasses")) == 2
+        )
+        assert len(account.writes()) == len(account.all("spotnodepools")) == 200
+    tf.assert_empty_plan("-parallelism=50")
+    tf.run("destroy", "-parallelism=50")
+    assert account.all("spotnodepools") == []

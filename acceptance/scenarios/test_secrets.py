@@ -1,0 +1,82 @@
+"""Tokens stay out of logs and errors, and a write-only webhook out of state."""
+
+import json
+import zipfile
+
+import pytest
+
+from harness.kinds import CLOUDSPACE, fleet
+
+FIRST, SECOND = "https://hooks.example/first-s3cret", "https://hooks.example/second-s3cret"
+
+
+def test_no_token_reaches_a_trace_log_an_error_or_state(tf, account, fast):
+    account.switch(rotates_refresh_token=True, kubeconfig_routes="POST")
+    tf.env |= {"TF_LOG": "trace", "GRPC_TRACE": "all", "GRPC_VERBOSITY": "debug"}
+    tf.write(
+        'variable "token" { sensitive = true }\nprovider "spot" { token = var.token }\ndata "spot_kubeconfig" "x" { id = spot_cloudspace.x.id }'
+    )
+    tf.env["TF_VAR_token"] = tf.env.pop("RXTSPOT_TOKEN")
+    tf.configure(**fleet())
+    output = tf.apply().says("oauth/token: HTTP 200").text
+    # Servers that quote the token back, the last just where its page is cut.
+    for status, body in (
+        (401, json.dumps({"error_description": f"bad {account.token}"})),
+        (404, f"{'x' * 180} {account.token}"),
+    ):
+        account.inject({"kind": "reply", "match": "oauth", "status": status, "body": body})
+        output += tf.fails("plan").says("[redacted]").text
+    tokens = account.tokens()
+    assert [each for each in tokens["refresh"] if each[:16] in output + tf.state_text()] == []
+    assert [each for each in tokens["id"] if each.rpartition(".")[2] in output] == []
+
+
+def test_the_write_only_webhook(tf, account):
+    tf.write('variable "url" {\n ephemeral = true\n default = null\n type = string\n}')
+
+    def step(url=None, version=None, plain=None):
+        tf.env["TF_VAR_url"] = url or ""
+        secret = (
+            {"preemption_webhook_wo": "${var.url}", "preemption_webhook_wo_version": version}
+            if url
+            else {}
+        )
+        tf.configure(cloudspace=CLOUDSPACE | secret | {"preemption_webhook": plain})
+        tf.plan()
+        with zipfile.ZipFile(tf.path / "saved") as plan:
+            stored = b"".join(map(plan.read, plan.namelist())).decode(errors="replace")
+        tf.converge("saved")
+        sent = [each["body"]["spec"].get("webhook") for each in account.writes()]
+        tf.apply("-refresh-only")
+        assert "s3cret" not in stored + tf.state_text()
+        return sent
+
+    assert step(FIRST, 1) == [FIRST]
+    assert step(SECOND, 1) == []
+    assert step(SECOND, 2) == [SECOND]
+    assert step() == [None]
+    assert step(plain="https://plain.example/") == ["https://plain.example/"]
+    assert step(FIRST, 3) == [FIRST]
+    assert account.only("cloudspaces")["spec"]["webhook"] == FIRST
+
+    account.inject(
+        {
+            "kind": "reply",
+            "match": "PATCH",
+            "status": 422,
+            "body": json.dumps({"message": f"bad {FIRST}"}),
+        }
+    )
+    tf.configure(
+        cloudspace=CLOUDSPACE
+        | {"preemption_webhook_wo": "${var.url}", "preemption_webhook_wo_version": 4}
+    )
+    assert "s3cret" not in tf.fails("apply").says("bad [redacted]").text
+
+
+@pytest.mark.clis("terraform-oldest", "tofu-oldest")
+def test_an_old_cli_is_told_that_it_cannot_keep_the_secret(tf):
+    tf.configure(
+        cloudspace=CLOUDSPACE | {"preemption_webhook_wo": FIRST, "preemption_webhook_wo_version": 1}
+    )
+    tf.fails("validate").says("needs Terraform or OpenTofu 1.11")

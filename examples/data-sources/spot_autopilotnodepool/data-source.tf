@@ -1,0 +1,3 @@
+data "spot_autopilotnodepool" "example" {
+  name = spot_autopilotnodepool.example.id
+}

@@ -1,0 +1,3 @@
+data "spot_cloudspace" "example" {
+  name = spot_cloudspace.example.id
+}

@@ -1,0 +1,5 @@
+data "spot_kubernetes_versions" "all" {}
+
+output "upgrades_from_1_33" {
+  value = data.spot_kubernetes_versions.all.upgrades["1.33.0"].targets
+}

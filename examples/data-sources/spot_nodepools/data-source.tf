@@ -1,0 +1,3 @@
+data "spot_nodepools" "prod" {
+  cloudspace_name = "prod"
+}

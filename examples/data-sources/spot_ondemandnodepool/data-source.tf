@@ -1,0 +1,3 @@
+data "spot_ondemandnodepool" "example" {
+  name = spot_ondemandnodepool.example.id
+}

@@ -1,0 +1,3 @@
+data "spot_region" "dallas" {
+  name = "us-central-dfw-1"
+}

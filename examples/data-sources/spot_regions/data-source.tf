@@ -1,0 +1,3 @@
+data "spot_regions" "usa" {
+  filters = [{ name = "country", values = ["USA"] }]
+}

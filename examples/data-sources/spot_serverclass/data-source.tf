@@ -1,0 +1,3 @@
+data "spot_serverclass" "medium" {
+  name = "gp.vs1.medium-dfw"
+}

@@ -1,0 +1,3 @@
+data "spot_spotnodepool" "example" {
+  name = spot_spotnodepool.fixed.id
+}

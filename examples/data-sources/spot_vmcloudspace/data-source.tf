@@ -1,0 +1,3 @@
+data "spot_vmcloudspace" "example" {
+  name = spot_vmcloudspace.example.id
+}

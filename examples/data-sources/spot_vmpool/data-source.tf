@@ -1,0 +1,3 @@
+data "spot_vmpool" "example" {
+  name = spot_vmpool.example.id
+}

@@ -1,0 +1,3 @@
+data "spot_vmsshkey" "example" {
+  name = spot_vmsshkey.example.id
+}

@@ -1,0 +1,3 @@
+list "spot_autopilotnodepool" "all" {
+  provider = spot
+}

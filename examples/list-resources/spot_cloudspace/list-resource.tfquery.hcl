@@ -1,0 +1,3 @@
+list "spot_cloudspace" "all" {
+  provider = spot
+}

@@ -1,0 +1,3 @@
+list "spot_ondemandnodepool" "all" {
+  provider = spot
+}

@@ -1,0 +1,3 @@
+list "spot_spotnodepool" "all" {
+  provider = spot
+}

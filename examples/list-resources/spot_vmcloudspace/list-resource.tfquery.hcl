@@ -1,0 +1,3 @@
+list "spot_vmcloudspace" "all" {
+  provider = spot
+}

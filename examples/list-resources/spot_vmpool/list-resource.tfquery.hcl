@@ -1,0 +1,3 @@
+list "spot_vmpool" "all" {
+  provider = spot
+}

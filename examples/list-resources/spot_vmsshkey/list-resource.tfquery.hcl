@@ -1,0 +1,3 @@
+list "spot_vmsshkey" "all" {
+  provider = spot
+}

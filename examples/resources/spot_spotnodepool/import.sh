@@ -1,0 +1,1 @@
+terraform import spot_spotnodepool.example 0b7f3c2e-5d1a-4c8e-9f60-2a4d8e1b7c35

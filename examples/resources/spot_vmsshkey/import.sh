@@ -1,0 +1,1 @@
+terraform import spot_vmsshkey.example admin
