@@ -5,6 +5,7 @@
 #include <yaml.h>
 
 #include "tfplugin6/buffer.h"
+#include "tfplugin6/text.h"
 
 typedef struct {
     tf_arena *arena;
@@ -77,6 +78,8 @@ const tf_value *spot_yaml_parse(const char **problem, tf_arena *arena, const cha
 }
 
 static int add_scalar(yaml_document_t *document, const char *text, yaml_scalar_style_t style) {
+    /* libyaml would let a surrogate through, and then refuse to read it back. */
+    if (!tf_utf8_is_valid(text, strlen(text))) return 0;
     return yaml_document_add_scalar(document, NULL, (yaml_char_t *)text, (int)strlen(text), style);
 }
 

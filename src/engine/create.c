@@ -152,10 +152,12 @@ static const tf_value *post(creation *work) {
 
     spot_fail_to(op, "create", result, refusal.advice);
     if (work->maybe_made)
-        tf_error(op->call, NULL, "The object may exist, and be billed",
-                 "Spot may have made the %s, which is not in state. Before you apply again, try to "
-                 "adopt it; the import fails if it does not exist:\n\n%s",
-                 spot_subject(op), spot_import_commands(op));
+        tf_add_to_error(
+            op->call,
+            tf_format(op->arena,
+                      "The %s may exist and be billed, though it is not in state. Before you apply "
+                      "again, try to adopt it; the import fails if it does not exist:\n\n%s",
+                      spot_subject(op), spot_import_commands(op)));
     return NULL;
 }
 
@@ -180,10 +182,15 @@ bool spot_create(const tf_value **state, tf_call *call, const tf_change *change)
 
     *state = spot_finish_write(&op, change->planned, object, deadline);
     /* Pulumi's bridge discards the state that comes with an error. */
-    return !call->failed ||
-           tf_error(call, NULL, "The object was made, and is billed",
-                    "Terraform and OpenTofu keep the %s in state as tainted, and replace it on the "
-                    "next apply unless you untaint it. Pulumi does not keep it: delete it in the "
-                    "Spot console, or adopt it before the next update.\n\n%s",
-                    spot_subject(&op), spot_import_commands(&op));
+    if (call->failed)
+        tf_add_to_error(
+            call,
+            tf_format(
+                op.arena,
+                "The %s was made, and is billed. Terraform and OpenTofu keep it in state as "
+                "tainted, and replace it on the next apply unless you untaint it. Pulumi does "
+                "not keep it: delete it in the Spot console, or adopt it before the next "
+                "update.\n\n%s",
+                spot_subject(&op), spot_import_commands(&op)));
+    return !call->failed;
 }

@@ -14,7 +14,7 @@ static spot_credential from_file(const char *text) {
 static spot_credential from_utf16(const char *text, bool big_endian, bool marked) {
     size_t length = 2 * (strlen(text) + marked);
     char *bytes = tf_alloc(arena, length, 1);
-    if (marked) memcpy(bytes, big_endian ? "\xFE\xFF" : "\xFF\xFE", 2);
+    if (marked) bytes[big_endian] = '\xFF', bytes[!big_endian] = '\xFE';
     for (size_t i = 0; text[i]; i++) bytes[2 * (i + marked) + big_endian] = text[i];
     return spot_credential_from_file(arena, "The file", bytes, length);
 }

@@ -20,7 +20,7 @@ static size_t threshold;
 static void read_threshold(void) {
     const char *wanted = getenv("TF_LOG_PROVIDER");
     if (tf_text_is_empty(wanted)) wanted = getenv("TF_LOG");
-    if (tf_text_is_empty(wanted)) wanted = "off";
+    if (!wanted || !*wanted) wanted = "off";
     /* Like the CLI, take any other word (JSON, 1) as trace. */
     for (size_t i = 0; i < TF_COUNT(level_names); i++)
         if (strcasecmp(wanted, level_names[i]) == 0) threshold = i;

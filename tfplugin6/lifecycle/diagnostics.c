@@ -38,6 +38,19 @@ void tf_warning(tf_call *call, const tf_path *path, const char *summary, const c
     va_end(arguments);
 }
 
+static tf_diagnostic *first_error(const tf_call *call) {
+    tf_diagnostic *found = call->diagnostics;
+    while (found && !found->is_error) found = found->next;
+    return found;
+}
+
+void tf_add_to_error(tf_call *call, const char *paragraph) {
+    tf_diagnostic *error = first_error(call);
+    if (error)
+        error->detail = tf_format(call->arena, "%s\n\n%s", error->detail,
+                                  tf_text_for_display(call->arena, paragraph));
+}
+
 Wire__Path *tf_encode_path(tf_arena *arena, const tf_path *path) {
     if (!path) return NULL;
     Wire__Path *encoded = TF_MESSAGE(arena, path);
@@ -61,8 +74,7 @@ Wire__Path *tf_encode_path(tf_arena *arena, const tf_path *path) {
 
 /* A function has no diagnostics, only one error. */
 static void attach_function_error(Wire__CallReply *reply, tf_call *call) {
-    const tf_diagnostic *first = call->diagnostics;
-    while (first && !first->is_error) first = first->next;
+    const tf_diagnostic *first = first_error(call);
     if (!first) return;
     if (!reply->error) reply->error = TF_MESSAGE(call->arena, function_error);
     reply->error->text = (char *)first->detail;

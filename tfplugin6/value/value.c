@@ -114,7 +114,8 @@ const tf_value *tf_dig(const tf_value *map, const char *path) {
 
 const tf_value *tf_with(tf_arena *arena, const tf_value *map, const char *key,
                         const tf_value *value) {
-    if (map->type != TF_MAP) map = &tf_empty_map;
+    if (map->type != TF_MAP || !map->count)
+        return TF_MAP_OF(arena, {tf_copy_text(arena, key), value});
     bool found;
     size_t at = position(&found, map, key, strlen(key)), count = map->count + !found;
     if (found && map->items[at].value == value) return map;

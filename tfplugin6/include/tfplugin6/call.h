@@ -36,4 +36,7 @@ bool tf_error(tf_call *call, const tf_path *path, const char *summary, const cha
 void tf_warning(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
     TF_PRINTF(4, 5);
 
+/* Adds a paragraph to the call's first error, the only one that Pulumi's bridge shows. */
+void tf_add_to_error(tf_call *call, const char *paragraph);
+
 #endif
