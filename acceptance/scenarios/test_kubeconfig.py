@@ -16,6 +16,7 @@ from harness.workspace import binary
 from sandbox.organization import claims_of
 from sandbox.tools import ROOT
 
+NOT_PEM = "clusters: [cluster: {certificate-authority-data: eA==}]"
 KUBECONFIG = 'data "spot_kubeconfig" "x" { cloudspace_name = spot_cloudspace.x.id }\n'
 
 
@@ -93,7 +94,7 @@ def test_each_way_that_spot_may_supply_the_ca(plugin, account, switches, verifie
         (
             {
                 "kind": "reply",
-                "body": '{"data": {"kubeconfig": "clusters: [cluster: {certificate-authority-data: eA==}]"}}',
+                "body": json.dumps({"data": {"kubeconfig": NOT_PEM}}),
             },
             "CA is not PEM",
         ),

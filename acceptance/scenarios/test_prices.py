@@ -70,13 +70,13 @@ def test_round_bid(tf, account):
         "0, 0.001": 0,
         '"0.001000", 5': 5,
     }
-    tf.write(
-        f'output "bids" {{ value = [{", ".join(f"provider::spot::round_bid({each})" for each in cases)}] }}'
-    )
+    calls = ", ".join(f"provider::spot::round_bid({each})" for each in cases)
+    tf.write(f'output "bids" {{ value = [{calls}] }}')
     tf.converge()
     assert tf.output("bids") == list(cases.values())
     tf.write(
-        'output "a" { value = provider::spot::round_bid(1, 0) }\noutput "b" { value = provider::spot::round_bid(-1, 1) }'
+        'output "a" { value = provider::spot::round_bid(1, 0) }\n'
+        'output "b" { value = provider::spot::round_bid(-1, 1) }'
     )
     tf.fails("plan").says('"step" parameter: step is 0', '"price" parameter: price is -1')
     assert account.requests() == []

@@ -14,7 +14,8 @@ def test_no_token_reaches_a_trace_log_an_error_or_state(tf, account, fast):
     account.switch(rotates_refresh_token=True, kubeconfig_routes="POST")
     tf.env |= {"TF_LOG": "trace", "GRPC_TRACE": "all", "GRPC_VERBOSITY": "debug"}
     tf.write(
-        'variable "token" { sensitive = true }\nprovider "spot" { token = var.token }\ndata "spot_kubeconfig" "x" { id = spot_cloudspace.x.id }'
+        'variable "token" { sensitive = true }\nprovider "spot" { token = var.token }\n'
+        'data "spot_kubeconfig" "x" { id = spot_cloudspace.x.id }'
     )
     tf.env["TF_VAR_token"] = tf.env.pop("RXTSPOT_TOKEN")
     tf.configure(**fleet())

@@ -97,8 +97,10 @@ def test_arguments_that_are_unknown_until_apply(tf, account):
 
     source = """
         resource "terraform_data" "x" {
-          input = { name = "prod", region = "us-central-dfw-1", bid = %s, none = null, two = 2, text = "t",
-                    effect = "NoSchedule", bounds = { max_nodes = 3 }, map = { a = "b" }, version = "1.31.1" }
+          input = {
+            name = "prod", version = "1.31.1", bid = %s, none = null, two = 2, text = "t",
+            effect = "NoSchedule", bounds = { max_nodes = 3 }, map = { a = "b" }
+          }
         }
     """
     nested = {
@@ -154,10 +156,11 @@ def test_a_module_with_for_each_conditionals_and_data_sources(tf, account):
           filters = [{ name = "resources.cpu", values = ["4"] }]
         }
         data "spot_serverclass" "chosen" { name = one(data.spot_serverclasses.big.names) }
+        locals { prices = data.spot_serverclass.chosen.status.spot_pricing }
         resource "spot_spotnodepool" "x" {
           cloudspace_name      = "prod"
           server_class         = data.spot_serverclass.chosen.name
-          bid_price            = data.spot_serverclass.chosen.status.spot_pricing.market_price_per_hour * 5.5
+          bid_price            = local.prices.market_price_per_hour * 5.5
           labels               = var.labels
           desired_server_count = var.scaled ? null : 2
           autoscaling          = var.scaled ? { min_nodes = 1, max_nodes = 4 } : null
@@ -165,7 +168,14 @@ def test_a_module_with_for_each_conditionals_and_data_sources(tf, account):
         """,
         "pool/main.tf",
     )
-    root = 'module "pool" {\n source = "./pool"\n for_each = { a = null, b = {} }\n labels = each.value\n scaled = each.key == "%s"\n}'
+    root = """
+        module "pool" {
+          source   = "./pool"
+          for_each = { a = null, b = {} }
+          labels   = each.value
+          scaled   = each.key == "%s"
+        }
+    """
     tf.write(root % "a")
     tf.init()
     for scaled in ("a", "b", "neither"):

@@ -54,12 +54,15 @@ need_c_libraries() {
   pkg-config --exists msgpack || pkg-config --exists msgpack-c || need_apt "$(msgpack_package)"
 }
 
-# Installs each named tool of scripts/lib/tools.txt in its own prefix, $CACHE/tools/NAME-VERSION.
+tool_prefix() { awk -v name="$1" -v cache="$CACHE" '$1 == name { print cache "/tools/" $2 "-" $3 }' "$ROOT/scripts/lib/tools.txt"; }
+tool_path() { echo "$(tool_prefix "$1")/bin/$1"; }
+
+# Installs each named tool of scripts/lib/tools.txt in its own prefix.
 need_tools() {
   local tool package version prefix conda
   for tool in "$@"; do
     read -r _ package version < <(grep "^$tool " "$ROOT/scripts/lib/tools.txt")
-    prefix=$CACHE/tools/$package-$version
+    prefix=$(tool_prefix "$tool")
     [ ! -e "$prefix/.complete" ] || continue
     conda=$(command -v micromamba || command -v mamba || command -v conda) ||
       die "micromamba, mamba or conda is needed: see https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"

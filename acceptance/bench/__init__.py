@@ -1,0 +1,1 @@
+"""Benchmarks. docs/guides/performance.md gives their method and figures."""

@@ -1,0 +1,132 @@
+"""Prints each figure beside its target."""
+
+import shlex
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from harness.account import Account, running_sandbox
+from harness.large_fleet import adopt_fleet
+from harness.workspace import ADDRESS, VERSION, Workspace, binary, go_provider
+from sandbox.pki import make_cli_identity
+
+from .launch import Launch, launch
+
+LAUNCHES, PLANS = 40, 9
+
+
+def report(measure: str, figures: str, ratio: float | None = None, target: float = 0) -> None:
+    verdict = (
+        ""
+        if ratio is None
+        else f"{ratio:.2f}, target {target:g}: {'met' if ratio <= target else 'MISSED'}"
+    )
+    print(f"| {measure} | {figures} | {verdict} |", flush=True)
+
+
+def start_up(directory: Path) -> None:
+    identity = make_cli_identity(directory)
+    programs = [binary(), go_provider("null"), go_provider("kubernetes")]
+    # In turn, so that a busy moment falls on all alike.
+    rounds = [[launch(each, identity) for each in programs] for _ in range(LAUNCHES)]
+    for index, (field, target) in enumerate(zip(Launch._fields, (0.5, 0.5, 0.7), strict=True)):
+        ours, null, kubernetes = (median(r[column][index] for r in rounds) for column in range(3))
+        report(
+            field,
+            f"spot {ours:.1f}, null {null:.1f}, kubernetes {kubernetes:.1f}",
+            ours / null,
+            target,
+        )
+
+
+def workspace(directory: Path) -> Workspace:
+    tf = Workspace("terraform", directory, Account())
+    del tf.env["GOGC"]
+    return tf
+
+
+def fleet_of(count: int, directory: Path, program: Path) -> Workspace:
+    tf = workspace(directory)
+    tf.add_to_mirror(ADDRESS, VERSION, program)
+    adopt_fleet(tf, count)
+    tf.init()
+    tf.apply("-refresh-only")
+    return tf
+
+
+def timed_plan(tf: Workspace) -> float:
+    tf.account.forget_requests()
+    began = time.perf_counter()
+    tf.assert_empty_plan()
+    return time.perf_counter() - began
+
+
+def plan_time(directory: Path) -> None:
+    ours, null = fleet_of(200, directory / "spot", binary()), workspace(directory / "null")
+    null.add_go_provider("null")
+    null.require(null="hashicorp/null")
+    null.write('resource "null_resource" "x" { count = 200 }')
+    null.init()
+    null.apply()
+    rounds = [(timed_plan(ours), timed_plan(null)) for _ in range(PLANS)]
+    spot_seconds, null_seconds = map(median, zip(*rounds, strict=True))
+    report(
+        "plan of 200, s",
+        f"spot {spot_seconds:.2f}, null {null_seconds:.2f}",
+        spot_seconds / null_seconds,
+        1.25,
+    )
+
+    ours.account.switch(latency=0.05)
+    for sharing in ("on", "off"):
+        ours.env["SPOT_SHARED_READS"] = sharing
+        seconds = median(timed_plan(ours) for _ in range(PLANS))
+        report(
+            f"with 50 ms a request, shared reads {sharing}",
+            f"{seconds:.2f} s, {len(ours.account.requests())} requests",
+        )
+
+
+def cost_of_plan(count: int, directory: Path) -> tuple[float, float]:
+    """CPU seconds of all of a plan's provider processes, and MiB of the largest."""
+    usage, wrapper = directory / f"usage-{count}", directory / f"timed-{count}"
+    command = shlex.join(["/usr/bin/time", "-a", "-o", str(usage), "-f", "%U %S %M", str(binary())])
+    wrapper.write_text(f"#!/bin/sh\nexec {command}\n")
+    wrapper.chmod(0o755)
+    tf, samples = fleet_of(count, directory / str(count), wrapper), []
+    for _ in range(3):
+        usage.unlink()
+        timed_plan(tf)
+        rows = [list(map(float, line.split())) for line in usage.read_text().splitlines()]
+        samples.append(
+            (sum(user + system for user, system, _ in rows), max(row[2] for row in rows) / 1024)
+        )
+    cpu, memory = map(median, zip(*samples, strict=True))
+    report(
+        f"plan of {count}",
+        f"{len(tf.account.requests())} requests, {cpu:.2f} s of CPU, {memory:.1f} MiB",
+    )
+    return cpu, memory
+
+
+def growth(directory: Path) -> None:
+    (small_cpu, small_memory), (cpu, memory) = (cost_of_plan(n, directory) for n in (200, 2000))
+    report("CPU from 200 to 2000", "", cpu / small_cpu, 11)
+    report("memory from 200 to 2000", "", memory / small_memory, 11)
+    report("MiB at 2000", "", memory, 64)
+
+
+def main(chosen: list[str]) -> None:
+    print("| Measure | Medians | Against the target |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        if not chosen or "start_up" in chosen:
+            start_up(Path(name))
+        with running_sandbox():
+            for part in (plan_time, growth):
+                if not chosen or part.__name__ in chosen:
+                    part(Path(name))
+
+
+main(sys.argv[1:])

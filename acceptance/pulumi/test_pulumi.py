@@ -1,0 +1,203 @@
+"""The real Pulumi engine, through its Terraform bridge."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from harness.account import LARGE, MEDIUM, REGION
+from harness.stack import PROVIDER, Stack
+from harness.workspace import Workspace
+from sandbox.tools import ROOT
+
+
+@pytest.fixture
+def stack(tmp_path, account):
+    return Stack(tmp_path, account)
+
+
+@pytest.fixture
+def program():
+    return yaml.safe_load((ROOT / "examples/pulumi/yaml/Pulumi.yaml").read_text())
+
+
+def properties(program, name):
+    return program["resources"][name]["properties"]
+
+
+def test_up_refresh_update_and_destroy(stack, account, program, tmp_path):
+    stack.up(program)
+    assert stack.tracked() == account.names()
+    assert sorted(plural for plural, _ in account.names()) == [
+        "cloudspaces",
+        "ondemandnodepools",
+        "spotnodepools",
+        "spotnodepools",
+    ]
+    # The bridge makes up a name of its own, which must do no harm.
+    assert account.only("cloudspaces")["metadata"]["name"] == "prod"
+    (scaled,) = (
+        each["spec"] for each in account.all("spotnodepools") if "autoscaling" in each["spec"]
+    )
+    assert (scaled["bidPrice"], scaled["customLabels"]) == ("0.04", {"workload": "batch"})
+    assert scaled["customTaints"] == [{"key": "batch", "value": "true", "effect": "NoSchedule"}]
+    assert stack.outputs() == {"kubeconfig": "[secret]"}
+    kubeconfig = stack.outputs("--show-secrets")["kubeconfig"]
+    Workspace("terraform", tmp_path / "kubectl", account).kubectl(
+        kubeconfig, "get", "--raw=/version"
+    ).says("gitVersion")
+    stored = "".join(
+        each.read_text(errors="replace") for each in tmp_path.glob(".pulumi/stacks/*/*")
+    )
+    assert [each for each in [account.token, *account.tokens()["id"]] if each in stored] == []
+
+    # Each run signs in afresh, so the kubeconfig output does change.
+    del program["outputs"]
+    for name, change, spec in [
+        ("fixed", {"bidPrice": 0.1}, {"bidPrice": "0.1"}),
+        ("cluster", {"preemptionWebhook": "https://a.example/"}, {"webhook": "https://a.example/"}),
+        ("cluster", {"kubernetesVersion": "1.32.9"}, {"kubernetesVersion": "1.32.9"}),
+        ("fixed", {"bidPrice": 0.012}, {"bidPrice": "0.012"}),
+    ]:
+        properties(program, name).update(change)
+        stack.up(program)
+        assert account.patches() == [{"spec": spec}]
+        stack.assert_no_changes()
+        if name == "fixed":
+            account.switch(autoscaler_demand=4)
+            stack.run("refresh", "--yes")
+            stack.assert_no_changes()
+    stack.run("destroy", "--yes")
+    assert account.names() == stack.tracked() == set()
+
+
+def test_a_second_preview_of_the_example_changes_no_resource(stack, program):
+    stack.up(program)
+    for _ in range(2):
+        assert json.loads(stack.run("preview", "--json").stdout)["changeSummary"].keys() == {"same"}
+        stack.run("refresh", "--yes")
+
+
+def test_replacement(stack, account, program):
+    del program["outputs"]
+    options = {name: program["resources"][name].pop("options") for name in ("cluster", "scaled")}
+    stack.up(program)
+    properties(program, "fixed")["serverClass"] = LARGE
+    stack.up(program)
+    assert [each["method"] for each in account.writes()] == ["POST", "DELETE"]
+
+    for name, change in (("scaled", {"serverClass": MEDIUM}), ("cluster", {"cni": "cilium"})):
+        before = account.names()
+        properties(program, name).update(change)
+        stack.up(program, succeeds=False).says("deleteBeforeReplace")
+        assert stack.tracked() == account.names() == before
+        program["resources"][name]["options"] = options[name]
+        stack.up(program)
+        account.settle()
+        assert stack.tracked() == account.names() != before
+        assert len(account.names()) == 4
+        stack.assert_no_changes()
+    assert account.only("cloudspaces")["spec"]["cni"] == "cilium"
+
+
+def test_every_kind_imports_and_its_generated_code_changes_nothing(
+    stack, account, filled, tmp_path
+):
+    entries = [
+        {
+            "type": f"spot:index/{plural[:-1]}:{plural[:-1].capitalize()}",
+            "name": f"n{n}",
+            "id": name,
+        }
+        for n, (plural, name) in enumerate(filled)
+    ]
+    (tmp_path / "import.json").write_text(json.dumps({"resources": entries}))
+    account.forget_requests()
+    stack.run("import", "--yes", "--file=import.json", "--out=generated.yaml")
+    stack.write(yaml.safe_load((tmp_path / "generated.yaml").read_text()))
+    stack.assert_no_changes()
+    assert (stack.tracked(), account.writes()) == (filled, [])
+
+
+def test_lookups(stack, account):
+    def lookup(function, result, **arguments):
+        return {
+            "fn::invoke": {"function": f"spot:{function}", "arguments": arguments, "return": result}
+        }
+
+    account.add_cloudspace()
+    four_cpus = [{"name": "resources.cpu", "values": ["4"]}]
+    stack.up(
+        {
+            "outputs": {
+                "version": lookup("getCloudspace", "kubernetesVersion", name="prod"),
+                "cluster": lookup("getKubeconfig", "clusterName", cloudspaceName="prod"),
+                "regions": lookup("getRegions", "regions"),
+                "classes": lookup("getServerclasses", "names", region=REGION, filters=four_cpus),
+            }
+        }
+    )
+    outputs = stack.outputs("--show-secrets")
+    assert (outputs["version"], outputs["cluster"], outputs["classes"]) == (
+        "1.31.1",
+        "prod",
+        [LARGE],
+    )
+    assert [each["country"] for each in outputs["regions"] if each["name"] == "uk-lon-1"] == ["GBR"]
+
+
+def test_a_create_that_fails_late_names_the_import_that_recovers_it(stack, account, program):
+    account.add_cloudspace()
+    account.set_market(MEDIUM, "0.5")
+    properties(program, "fixed").update(
+        cloudspaceName="prod", waitUntilReady=True, timeouts={"create": "5s"}
+    )
+    program = {"resources": {"fixed": program["resources"]["fixed"]}}
+    run = stack.up(program, succeeds=False).says("the market price is 0.5", "is billed")
+    kind, name = re.search(r"pulumi import (\S+) NAME ([\w-]+)", run.text).groups()
+    assert (account.only("spotnodepools")["metadata"]["name"], stack.tracked()) == (name, set())
+    stack.run("import", "--yes", "--protect=false", kind, "fixed", name)
+    stack.up(program)
+    assert (account.writes(), stack.tracked()) == ([], {("spotnodepools", name)})
+
+
+def test_deletion_protection_holds_without_a_destroy_plan(stack, account, program):
+    properties(program, "cluster")["deletionProtection"] = True
+    stack.up({"resources": {"cluster": program["resources"]["cluster"]}})
+    stack.run("destroy", "--yes", succeeds=False).says("Deletion protection is on")
+    assert stack.tracked() == account.names() == {("cloudspaces", "prod")}
+
+
+def test_the_typescript_example_type_checks_against_the_generated_sdk(stack, tmp_path):
+    schema = stack.run("package", "get-schema", "terraform-provider", PROVIDER).stdout
+    subprocess.run([stack.tools / "nodesdk", tmp_path / "sdk"], input=schema, text=True, check=True)
+    (tmp_path / "node_modules").symlink_to(Path(os.environ["SPOT_NODE_MODULES"]))
+    shutil.copy(ROOT / "examples/pulumi/typescript/index.ts", tmp_path)
+    (tmp_path / "wrong.ts").write_text(
+        (tmp_path / "index.ts").read_text().replace("bidPrice", "bid")
+    )
+    options = {
+        "strict": True,
+        "noEmit": True,
+        "skipLibCheck": True,
+        "target": "es2020",
+        "module": "commonjs",
+        "paths": {"@pulumi/spot": ["./sdk"]},
+        # Built with Go 1.26, this generator writes ./ for ../ in the SDK's own imports.
+        "rootDirs": ["sdk", "sdk/config", "sdk/types"],
+    }
+    (tmp_path / "tsconfig.json").write_text(
+        json.dumps({"compilerOptions": options, "files": ["index.ts", "wrong.ts"]})
+    )
+    check = subprocess.run(
+        [os.environ["SPOT_NODE"], "node_modules/typescript/bin/tsc"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert re.findall(r"^(\S+)\(\d+,\d+\): error", check.stdout, re.M) == ["wrong.ts"], check.stdout
