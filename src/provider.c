@@ -1,6 +1,7 @@
 #include "provider.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "http.h"
 #include "kinds.h"
@@ -46,7 +47,8 @@ typedef struct configuration {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static configuration *latest;
 
-static bool configure(tf_call *call, const tf_value *config) {
+static bool configure(tf_call *call, const tf_value *config, const char *client_version) {
+    spot_plan_for_pulumi(strstr(client_version, "pulumi"));
     spot_use_client(NULL);
     /* An unknown setting never falls back to the environment: that could be another account. */
     if (!tf_is_wholly_known(config)) return true;

@@ -1,13 +1,17 @@
 """Prints each figure beside its target."""
 
+import os
 import shlex
+import signal
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness.account import Account, running_sandbox
+from harness.account import Account, eventually, running_sandbox
+from harness.kinds import CLOUDSPACE
 from harness.large_fleet import adopt_fleet
 from harness.workspace import ADDRESS, VERSION, Workspace, binary, go_provider
 from sandbox.pki import make_cli_identity
@@ -118,13 +122,28 @@ def growth(directory: Path) -> None:
     report("MiB at 2000", "", memory, 64)
 
 
+def interrupt(directory: Path) -> None:
+    tf, spans = workspace(directory / "interrupt"), []
+    tf.account.switch(held="provisioning")
+    for index in range(PLANS):
+        tf.configure(cloudspace=CLOUDSPACE | {"name": f"c{index}", "wait_until_ready": True})
+        (tf.path / "terraform.tfstate").unlink(missing_ok=True)
+        running = tf.start("apply")
+        eventually(partial(tf.account.requests, "GET", f"cloudspaces/c{index}"))
+        began = time.perf_counter()
+        os.killpg(running.pid, signal.SIGINT)
+        tf.finish(running, [0, 1])
+        spans.append(time.perf_counter() - began)
+    report("Ctrl-C to exit during a wait, slowest, s", "", max(spans), 1)
+
+
 def main(chosen: list[str]) -> None:
     print("| Measure | Medians | Against the target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as name:
         if not chosen or "start_up" in chosen:
             start_up(Path(name))
         with running_sandbox():
-            for part in (plan_time, growth):
+            for part in (plan_time, growth, interrupt):
                 if not chosen or part.__name__ in chosen:
                     part(Path(name))
 

@@ -57,7 +57,7 @@ class Stack:
         return Run(done.returncode, done.stdout, done.stderr)
 
     def write(self, program):
-        (self.path / "Pulumi.yaml").write_text(yaml.safe_dump(program | self._project))
+        (self.path / "Pulumi.yaml").write_text(json.dumps(program | self._project, indent=1))
 
     def up(self, program, succeeds=True):
         self.write(program)

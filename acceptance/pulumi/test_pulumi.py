@@ -83,6 +83,29 @@ def test_a_second_preview_of_the_example_changes_no_resource(stack, program):
         stack.run("refresh", "--yes")
 
 
+def test_partly_set_values_are_tracked_and_stable(stack, account, program):
+    del program["outputs"]
+    partial = {
+        "autoscaling": {"maxNodes": 2},
+        "taints": [{"key": "a", "effect": "NoExecute"}],
+        "labels": {},
+    }
+    properties(program, "scaled").update(partial, bidPrice=0.036000000000000004)
+    properties(program, "cluster").update(
+        preemptionWebhookWo="https://a.example/", preemptionWebhookWoVersion=1
+    )
+    for timeouts in ({"create": "1h"}, {}):
+        for name in program["resources"]:
+            properties(program, name)["timeouts"] = timeouts
+        stack.up(program)
+        assert stack.tracked() == account.names()
+        stack.assert_no_changes()
+        stack.run("refresh", "--yes")
+        stack.assert_no_changes()
+    assert account.writes() == []
+    assert account.only("cloudspaces")["spec"]["webhook"] == "https://a.example/"
+
+
 def test_replacement(stack, account, program):
     del program["outputs"]
     options = {name: program["resources"][name].pop("options") for name in ("cluster", "scaled")}

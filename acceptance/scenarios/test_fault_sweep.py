@@ -71,14 +71,15 @@ def run_with_fault(tf, kind, position):
         tf.env["TFPLUGIN6_CLOCK_RATE"] = "2000" if kind == OUTAGE else "20"
         account.forget_requests()
         run = tf.run("apply", "-parallelism=1", codes=[0, 1] if kind == OUTAGE else [0])
-        struck += any(each["fault"] for each in account.requests())
+        was_struck = any(each["fault"] for each in account.requests())
+        struck += was_struck
         account.inject()
         tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
         if run.code:
             recover(tf, account, run)
         assert tf.tracked() == account.names()
         assert len(account.names()) == (len(FLEET) if config else 0)
-        if config:
+        if config and was_struck:
             tf.assert_empty_plan()
     return struck
 

@@ -80,6 +80,21 @@ def test_local_settings_after_an_import_write_nothing(tf, account):
     assert account.writes() == []
 
 
+def test_a_field_that_an_adopted_object_lacks_can_be_set(tf, account, filled):
+    pool = {
+        "cloudspace_name": "prod",
+        "total_vcpus": 4,
+        "budget_per_hour": 0.3,
+        "vcpus_per_node": {"min": 2},
+    }
+    tf.configure(autopilotnodepool=pool | {"allocation_strategy": "LowestPrice"})
+    tf.run(
+        "import", "spot_autopilotnodepool.x", account.only("autopilotnodepools")["metadata"]["name"]
+    )
+    tf.converge()
+    assert account.patches() == [{"spec": {"allocationStrategy": "LowestPrice"}}]
+
+
 @pytest.mark.parametrize("kind", FLEET)
 def test_a_bad_id_shows_the_right_form(plugin, account, kind):
     def error(identifier):

@@ -53,8 +53,8 @@ static spot_result attempt_create(const spot_api *api, void *context) {
     if (sent.status == SPOT_OK || (untouched && !work->maybe_made)) return sent;
 
     spot_api looking = *api;
-    looking.despite_stop = tf_stopped();
-    if (!tf_sleep_until(tf_now() + sent.retry_after)) looking.despite_stop = true;
+    tf_millis pause = sent.retry_after < SPOT_RETRY_SPAN ? sent.retry_after : SPOT_RETRY_SPAN;
+    looking.despite_stop = !tf_sleep_until(tf_now() + pause);
     sent.retry_after = 0;
     spot_result found = spot_get(&looking, collection, work->op->name);
     if (found.status == SPOT_CANCELLED && !looking.despite_stop) {

@@ -69,6 +69,9 @@ const tf_value *spot_lookup_key(tf_call *call, const tf_value *config, const cha
  * reporting why not; `if_missing`, unless NULL, is the advice for an object that is not there. */
 const tf_value *spot_find_by_id(spot_op *op, const char *id, const char *if_missing);
 
+/* Says whether the client is Pulumi's bridge, which needs plans of its own in one case. */
+void spot_plan_for_pulumi(bool is_pulumi);
+
 /* Validators for names. */
 tf_validator spot_validate_label, spot_validate_name;
 

@@ -1,5 +1,23 @@
+#include <stdatomic.h>
+
 #include "lifecycle.h"
 #include "patch.h"
+#include "wait.h"
+
+static atomic_bool for_pulumi;
+
+void spot_plan_for_pulumi(bool is_pulumi) { atomic_store(&for_pulumi, is_pulumi); }
+
+/* Bridge 3.120 fails on a result whose timeouts hold a null, after the object is made, and forgets
+ * the object. Terraform would refuse a plan that fills them. */
+static void fill_timeouts_for_pulumi(tf_arena *arena, tf_change *change) {
+    const tf_value *given = tf_get(change->planned, "timeouts");
+    for (size_t i = 0; i < given->count && atomic_load(&for_pulumi); i++)
+        if (tf_is_null(given->items[i].value))
+            change->planned = tf_with_path(
+                arena, change->planned, tf_format(arena, "timeouts.%s", given->items[i].key),
+                tf_string(arena, tf_format(arena, "%dm", (int)(SPOT_USUAL_TIMEOUT / TF_MINUTE))));
+}
 
 static bool is_replaced(const tf_change *change) {
     for (size_t i = 0; i < change->replace->count; i++)
@@ -71,6 +89,7 @@ bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     const spot_kind *kind = op.kind;
     bool destroys = tf_is_null(change->planned);
+    fill_timeouts_for_pulumi(op.arena, change);
     if (!destroys && kind->plan) kind->plan(op.arena, change);
     if (!destroys && !tf_is_null(change->prior) && !tf_equal(change->prior, change->planned)) {
         confirm_replacements(&op, change);

@@ -10,7 +10,7 @@ static void handle_configure(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__ConfigureRequest *request = message;
     const tf_value *config = tf_decode(&rpc->call, &rpc->provider->schema, request->config);
-    if (config) rpc->provider->configure(&rpc->call, config);
+    if (config) rpc->provider->configure(&rpc->call, config, request->client_version);
 }
 
 static void handle_stop(void *reply, tf_rpc *rpc, const void *request) {

@@ -68,7 +68,8 @@ typedef struct {
     /* NAMESPACE/TYPE of a provider whose resources `moved` blocks may turn into ours. */
     const char *successor_of;
     tf_schema schema;
-    bool (*configure)(tf_call *call, const tf_value *config);
+    /* `client_version` is the CLI's; that of Pulumi's bridge has "pulumi" in it. */
+    bool (*configure)(tf_call *call, const tf_value *config, const char *client_version);
     void (*shut_down)(void); /* Runs after the last call. May be NULL. */
     /* Each list ends at a NULL name, and may be NULL. */
     const tf_resource *resources;
