@@ -102,7 +102,21 @@ def test_the_other_architecture_under_qemu(tf, account):
 
 def test_installing_from_a_fresh_clone(tmp_path, account):
     home = tmp_path / "user"
-    shell("git", "clone", "--quiet", ROOT, tmp_path / "clone")
+    # A clone of the tree as it would be committed, so that uncommitted work is tested too.
+    origin = tmp_path / "origin.git"
+    git = [
+        "git",
+        f"--git-dir={origin}",
+        f"--work-tree={ROOT}",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test",
+    ]
+    shell("git", "init", "--bare", origin)
+    shell(*git, "add", "--all")
+    shell(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=test")
+    shell("git", "clone", "--quiet", origin, tmp_path / "clone")
     shell(tmp_path / "clone/scripts/install", env=os.environ | {"HOME": str(home)})
     shutil.rmtree(tmp_path / "clone")
     for cli in ("terraform", "tofu"):

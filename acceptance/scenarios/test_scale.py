@@ -99,7 +99,10 @@ def test_many_waits_share_their_polls(tf, account):
         spotnodepool=fleet()["spotnodepool"] | {"count": 30, "wait_until_ready": True},
     )
     running = tf.start("apply", "-parallelism=50")
-    eventually(lambda: len(account.all("spotnodepools")) == 30 and pool_reads(account)[1] >= 2)
+    # Each takes its first look by name.
+    eventually(
+        lambda: len({each["path"] for each in account.requests("GET", "spotnodepools/")}) == 30
+    )
     account.forget_requests()
     eventually(lambda: pool_reads(account)[1] >= 3)
     account.switch(held="")

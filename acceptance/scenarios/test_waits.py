@@ -46,7 +46,7 @@ def test_an_hour_of_provisioning_through_an_error_phase_and_an_outage(tf, accoun
     ],
 )
 def test_a_cloudspace_is_saved_when_its_wait_ends(tf, account, fast, switches, code, phrase):
-    fast(1500)
+    fast(300)
     account.switch(**switches)
     tf.configure(cloudspace=CLOUDSPACE | WAIT)
     tf.run("apply", codes=[code]).says(phrase, "control plane is starting")
@@ -85,7 +85,7 @@ def test_an_upgrade_is_waited_for(tf, account):
 
 
 def test_pools_that_get_no_servers_fail_with_the_figures(tf, account, fast):
-    fast(1500)
+    fast(300)
     account.set_market(MEDIUM, "0.02")
     account.switch(held="auction")
     tf.configure(**fleet(**dict.fromkeys(["spotnodepool", "ondemandnodepool", "vmpool"], WAIT)))
