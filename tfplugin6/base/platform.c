@@ -17,8 +17,9 @@ void tf_platform_init(void) {
 #endif
     /* glibc gives each busy thread a heap of its own, and each would keep its peak. */
     mallopt(M_ARENA_MAX, 2);
-    /* A strict openssl.cnf on the host can forbid what the CLI's certificate needs. */
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
+    /* A strict openssl.cnf on the host can forbid what the CLI's certificate needs. A clean-up at
+     * exit would race with gRPC's threads, which may still be ending. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL);
     /* A core file would hold tokens. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }
