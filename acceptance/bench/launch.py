@@ -1,6 +1,7 @@
 """Starts a provider as Terraform does, and times its handshake and its first schema."""
 
 import base64
+import contextlib
 import socket
 import ssl
 import subprocess
@@ -71,6 +72,7 @@ def launch(program: Path, identity: Identity) -> Launch:
             assert _call(tls, http, SCHEMA_CALLS[protocol]) > 1000
             schema = time.perf_counter()
             status = Path(f"/proc/{process.pid}/status").read_text()
-            _call(tls, http, "/plugin.GRPCController/Shutdown")
+            with contextlib.suppress(OSError):  # Go's hang up without an answer.
+                _call(tls, http, "/plugin.GRPCController/Shutdown")
     peak = int(status.partition("VmHWM:")[2].split()[0]) / 1024
     return Launch((handshake - began) * 1000, (schema - began) * 1000, peak)

@@ -186,7 +186,11 @@ class Workspace:
         """Saves the plan as `saved`, and maps each address that it changes to the change."""
         self.planned = self.run("plan", "-out=saved", *arguments)
         changes = json.loads(self.run("show", "-json", "saved").stdout).get("resource_changes", [])
-        return {c["address"]: c["change"] for c in changes if c["change"]["actions"] != ["no-op"]}
+        return {
+            c["address"]: c["change"]
+            for c in changes
+            if c["change"]["actions"] not in (["no-op"], ["open"])
+        }
 
     def actions(self, *arguments):
         return {address: change["actions"] for address, change in self.plan(*arguments).items()}

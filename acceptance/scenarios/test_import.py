@@ -15,7 +15,6 @@ def assert_adopted(tf, account, objects):
     assert tf.tracked() == objects
 
 
-@pytest.mark.clis("terraform", "tofu", "tofu-oldest")
 def test_generated_configuration_is_valid_and_plans_nothing(tf, account, filled):
     blocks = (
         f'import {{\n to = spot_{plural[:-1]}.n{n}\n id = "{name}"\n}}\n'
