@@ -33,8 +33,8 @@ class Controller:
 
     def settle(self, namespace: str) -> None:
         """Returns once there is nothing more to do now, so that tests need not sleep."""
-        while self._reconcile(namespace, fresh=True):
-            pass
+        if all(self._reconcile(namespace, fresh=True) for _ in range(100)):
+            raise RuntimeError(f"the simulation of {namespace} does not converge")
 
     def _watch(self, plural: str) -> None:
         with contextlib.suppress(OSError, HTTPException):  # The sandbox is stopping.

@@ -45,8 +45,7 @@ def _difference(current: Json, wanted: Json) -> Json:
     for key, value in wanted.items():
         old = current.get(key)
         if isinstance(old, dict) and value:
-            gone = dict.fromkeys(old.keys() - value.keys())
-            if changed := gone | {k: v for k, v in value.items() if old.get(k) != v}:
+            if changed := _difference(old, dict.fromkeys(old) | value):
                 patch[key] = changed
         elif (old or None) != (value or None):
             patch[key] = value or None
