@@ -15,8 +15,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_DEFAULT_SOURCE)
 add_compile_options(-Wall -Wextra -Werror -Wshadow -Wformat=2 -Wstrict-prototypes -Wvla
-  -fPIE -fstack-protector-strong -fstack-clash-protection -ffunction-sections -fdata-sections
-  -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  -fPIE -fstack-protector-strong -fstack-clash-protection -ffunction-sections -fdata-sections)
 add_link_options(LINKER:-z,relro,-z,now,-z,noexecstack,--gc-sections,--as-needed)
 
 if(SPOT_SANITIZE)
@@ -49,6 +48,7 @@ add_library(dependencies INTERFACE)
 target_include_directories(dependencies SYSTEM INTERFACE
   ${GRPC_INCLUDE_DIRS} ${MSGPACK_INCLUDE_DIRS} ${OTHERS_INCLUDE_DIRS})
 if(SPOT_STATIC_PREFIX)
+  add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
   set(archives ${GRPC_STATIC_LIBRARIES} ${MSGPACK_LIBRARIES} ${OTHERS_LIBRARIES} curl cjson stdc++ m)
   list(REMOVE_DUPLICATES archives)
   target_include_directories(dependencies SYSTEM BEFORE INTERFACE ${SPOT_STATIC_PREFIX}/include)
