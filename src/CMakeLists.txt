@@ -20,4 +20,4 @@ add_executable(terraform-provider-spot main.c)
 target_link_libraries(terraform-provider-spot spot_provider)
 set_target_properties(terraform-provider-spot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_tests_of(spot_provider . ${PROJECT_SOURCE_DIR}/tfplugin6)
+tfplugin6_add_tests(spot_provider . ${PROJECT_SOURCE_DIR}/tfplugin6)

@@ -9,16 +9,11 @@ import zipfile
 from pathlib import Path
 
 from harness.kinds import fleet
+from harness.shell import shell
 from harness.workspace import ADDRESS, PLATFORM, VERSION, Workspace
 from sandbox.tools import ROOT
 
 RELEASE = f"terraform-provider-spot_{VERSION}"
-
-
-def shell(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 def assert_quickstart_works(tf):

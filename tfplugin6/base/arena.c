@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation is its own block, so that overruns are seen. */
-#ifdef TF_PLAIN_ALLOCATIONS
+#include "base/sanitizer.h"
+
+/* Under a sanitizer each allocation is its own block, so that overruns are seen. */
+#if TF_SANITIZED
 enum { BLOCK_SIZE = 0, ALIGNMENT = 1 };
 #else
 enum { BLOCK_SIZE = 16 * 1024, ALIGNMENT = alignof(max_align_t) };

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "tfplugin6/log.h"
+
 enum { STOP_CHECK_MILLIS = 100, FASTEST_RATE = 100000 };
 
 static atomic_bool stopped;
@@ -15,6 +17,10 @@ static void read_rate(void) {
     const char *text = getenv("TFPLUGIN6_CLOCK_RATE");
     long wanted = text ? strtol(text, NULL, 10) : 1;
     if (wanted > 1 && wanted <= FASTEST_RATE) rate = wanted;
+    if (rate > 1)
+        tf_log(TF_LOG_WARN,
+               "TFPLUGIN6_CLOCK_RATE is set, so every wait and timeout is %ld times shorter. "
+               "It is meant for tests only.", rate);
 }
 
 static long clock_rate(void) {

@@ -1,11 +1,13 @@
 #include "lifecycle/plan.h"
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 
 /* Terraform checks this itself; Pulumi does not. */
 bool tf_check_against_plan(tf_call *call, const tf_schema *schema, const tf_value *planned,
                            const tf_value *result) {
     bool kept = true;
-    for (const tf_attribute *each = schema->attributes; each->name; each++) {
+    for (const tf_attribute *each = schema->attributes; each && each->name; each++) {
+        if (each->flags & TF_WRITE_ONLY) continue;
         const tf_value *promised = tf_get(planned, each->name), *got = tf_get(result, each->name);
         if (tf_is_wholly_known(promised) ? !tf_equal(promised, got) : !tf_is_wholly_known(got))
             kept = tf_error(call, TF_AT(each->name), "Provider bug",
@@ -29,17 +31,21 @@ void tf_handle_apply(void *message, tf_rpc *rpc, const void *request_message) {
         !(change.planned = tf_decode(call, schema, request->planned)))
         return;
 
+    tf_decode_private(call, request->private_state);
     const tf_value *state = change.prior;
     if (tf_is_null(change.planned))
-        resource->destroy(&state, call);
+        TF_INVOKE(call, resource, destroy, &state, call);
     else if (tf_is_null(change.prior))
-        resource->create(&state, call, &change);
+        TF_INVOKE(call, resource, create, &state, call, &change);
     else
-        resource->update(&state, call, &change);
-    if (!call->failed) tf_check_against_plan(call, schema, change.planned, state);
+        TF_INVOKE(call, resource, update, &state, call, &change);
+    reply->private_state = tf_encode_private(call, request->private_state);
 
+    tf_attribute type = tf_schema_type(schema);
+    state = tf_conform_answer(call, &type, state);
+    if (!state) return;
+    if (!call->failed) tf_check_against_plan(call, schema, change.planned, state);
     state = tf_unknowns_as_null(call->arena, state);
-    Wire__Value *encoded = tf_encode(call, schema, state);
-    if (encoded) reply->state = encoded;
+    reply->state = tf_encode(call, schema, state);
     reply->identity = tf_encode_identity(call, resource, state);
 }

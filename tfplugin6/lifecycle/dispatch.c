@@ -1,7 +1,9 @@
 /* Routes a request to its handler. Every failure becomes a diagnostic under status OK, because
  * Pulumi's bridge reads a gRPC error as an empty reply: "deleted", or "done". */
+#include <stdatomic.h>
 #include <string.h>
 
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/clock.h"
 #include "tfplugin6/log.h"
@@ -10,7 +12,10 @@ static void handle_configure(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__ConfigureRequest *request = message;
     const tf_value *config = tf_decode(&rpc->call, &rpc->provider->schema, request->config);
-    if (config) rpc->provider->configure(&rpc->call, config, request->client_version);
+    if (!config || !rpc->provider->configure) return;
+    tf_callback_result(&rpc->call, "the provider", "configure",
+                       rpc->provider->configure(&rpc->call, config, request->client_version));
+    atomic_store(&rpc->plugin->provider_data, rpc->call.provider_data);
 }
 
 static void handle_stop(void *reply, tf_rpc *rpc, const void *request) {
@@ -73,11 +78,13 @@ const void *tf_find_method(const char *path, size_t length) {
 static void *allocate(void *arena, size_t size) { return tf_alloc(arena, size, 1); }
 static void leave_to_arena(void *arena, void *memory) { (void)arena, (void)memory; }
 
-void tf_dispatch(const void *provider, const void *found, const void *bytes, size_t length,
+void tf_dispatch(void *context, const void *found, const void *bytes, size_t length,
                  tf_stream *stream) {
     const method *called = found;
     tf_arena *arena = tf_arena_new();
-    tf_rpc rpc = {.call.arena = arena, .provider = provider, .stream = stream, .has_reply = true};
+    tf_plugin *plugin = context;
+    tf_rpc rpc = {.call = {.arena = arena, .provider_data = atomic_load(&plugin->provider_data)},
+                  .plugin = plugin, .provider = plugin->provider, .stream = stream, .has_reply = true};
     tf_millis started = tf_now();
     void *reply = tf_message_new(arena, called->reply);
     ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};

@@ -1,12 +1,13 @@
 #include <string.h>
 
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/text.h"
 
 static const tf_value *decode_arguments(tf_call *call, const tf_function *function,
                                         const Wire__CallRequest *request) {
     const tf_value *arguments = &tf_empty_map;
-    for (size_t i = 0; function->parameters[i].name; i++) {
+    for (size_t i = 0; function->parameters && function->parameters[i].name; i++) {
         const tf_attribute *parameter = &function->parameters[i];
         const tf_value *value =
             tf_decode_as(call, parameter, i < request->n_arguments ? request->arguments[i] : NULL);
@@ -23,7 +24,7 @@ static const tf_value *decode_arguments(tf_call *call, const tf_function *functi
 
 static void blame_argument(Wire__CallReply *reply, tf_call *call, const tf_function *function) {
     const tf_path *path = call->diagnostics ? call->diagnostics->path : NULL;
-    for (int64_t i = 0; path && function->parameters[i].name; i++) {
+    for (int64_t i = 0; path && function->parameters && function->parameters[i].name; i++) {
         if (!tf_text_equal(path->name, function->parameters[i].name)) continue;
         reply->error = TF_MESSAGE(call->arena, function_error);
         reply->error->blame_case = WIRE__FUNCTION_ERROR__BLAME_ARGUMENT;
@@ -43,7 +44,7 @@ void tf_handle_call_function(void *message, tf_rpc *rpc, const void *request_mes
         return;
     }
     const tf_value *arguments = decode_arguments(call, function, request), *result = &tf_null;
-    if (arguments && function->call(&result, call, arguments))
+    if (arguments && TF_INVOKE(call, function, call, &result, call, arguments))
         reply->result = tf_encode_as(call, &function->returns, result);
     else
         blame_argument(reply, call, function);

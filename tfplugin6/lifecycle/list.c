@@ -1,3 +1,4 @@
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/clock.h"
 #include "tfplugin6/text.h"
@@ -10,7 +11,7 @@ struct tf_listing {
 };
 
 bool tf_listing_add(tf_listing *listing, const char *display_name, const tf_value *state) {
-    tf_rpc scratch = {.call = {.arena = tf_arena_new(), .type_data = listing->resource->data},
+    tf_rpc scratch = {.call = {.arena = tf_arena_new(), .type_data = listing->resource->data, .provider_data = listing->rpc->call.provider_data},
                       .stream = listing->rpc->stream};
     tf_call *call = &scratch.call;
     Wire__ListEvent *event = TF_MESSAGE(call->arena, list_event);
@@ -32,8 +33,9 @@ void tf_handle_list(void *reply, tf_rpc *rpc, const void *message) {
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
     const tf_value *config = tf_decode(&rpc->call, &resource->list_schema, request->config);
+    tf_listing listing = {rpc, resource, request, 0};
     if (!resource->list)
         tf_error(&rpc->call, NULL, "Cannot list", "%s does not support listing.", resource->name);
     else if (config)
-        resource->list(&rpc->call, &(tf_listing){rpc, resource, request, 0}, config);
+        TF_INVOKE(&rpc->call, resource, list, &rpc->call, &listing, config);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lifecycle/mistakes.h"
 #include "tfplugin6/json.h"
 #include "value/codec.h"
 
@@ -43,20 +44,27 @@ tf_attribute tf_schema_type(const tf_schema *schema) {
     return (tf_attribute){.type = TF_OBJECT, .attributes = schema->attributes};
 }
 
-const tf_value *tf_decode_as(tf_call *call, const tf_attribute *type, const Wire__Value *encoded) {
+const tf_value *tf_parse_value(tf_call *call, const Wire__Value *encoded) {
     if (!encoded || (!encoded->msgpack.len && !encoded->json.len)) return &tf_null;
     const char *problem;
     const ProtobufCBinaryData *bytes = encoded->msgpack.len ? &encoded->msgpack : &encoded->json;
     const tf_value *value = (encoded->msgpack.len ? tf_msgpack_parse : tf_json_parse)(
         &problem, call->arena, (const char *)bytes->data, bytes->len);
-    if (!value) {
-        tf_error(call, NULL, "Unreadable value", "The configuration or state %s.", problem);
-        return NULL;
-    }
+    if (!value) tf_error(call, NULL, "Unreadable value", "The configuration or state %s.", problem);
+    return value;
+}
+
+const tf_value *tf_conform_input(tf_call *call, const tf_attribute *type, const tf_value *value) {
+    const char *problem;
     value = tf_conform(&problem, call->arena, type, value);
     if (!value)
         tf_error(call, NULL, "Unreadable value", "In the configuration or state, %s.", problem);
     return value;
+}
+
+const tf_value *tf_decode_as(tf_call *call, const tf_attribute *type, const Wire__Value *encoded) {
+    const tf_value *value = tf_parse_value(call, encoded);
+    return value ? tf_conform_input(call, type, value) : NULL;
 }
 
 const tf_value *tf_decode(tf_call *call, const tf_schema *schema, const Wire__Value *encoded) {
@@ -65,12 +73,8 @@ const tf_value *tf_decode(tf_call *call, const tf_schema *schema, const Wire__Va
 }
 
 Wire__Value *tf_encode_as(tf_call *call, const tf_attribute *type, const tf_value *value) {
-    const char *problem;
-    value = tf_conform(&problem, call->arena, type, value);
-    if (!value) {
-        tf_error(call, NULL, "Provider bug", "In the provider's answer, %s.", problem);
-        return NULL;
-    }
+    value = tf_conform_answer(call, type, value);
+    if (!value) return NULL;
     Wire__Value *encoded = TF_MESSAGE(call->arena, value);
     encoded->msgpack.data = (uint8_t *)tf_msgpack_print(&encoded->msgpack.len, call->arena, value);
     return encoded;
@@ -78,7 +82,7 @@ Wire__Value *tf_encode_as(tf_call *call, const tf_attribute *type, const tf_valu
 
 Wire__Value *tf_encode(tf_call *call, const tf_schema *schema, const tf_value *value) {
     for (const tf_attribute *each = schema->attributes; each && each->name; each++)
-        if (each->flags & TF_WRITE_ONLY && tf_is_present(value))
+        if (each->flags & TF_WRITE_ONLY && value && value->type == TF_MAP)
             value = tf_with(call->arena, value, each->name, &tf_null);
     tf_attribute type = tf_schema_type(schema);
     return tf_encode_as(call, &type, value);
@@ -88,7 +92,7 @@ Wire__Identity *tf_encode_identity(tf_call *call, const tf_resource *resource,
                                    const tf_value *state) {
     if (!resource->identify || !tf_is_present(state)) return NULL;
     const tf_value *value = resource->identify(call, state);
-    if (!tf_is_present(value)) return NULL;
+    if (!value || !tf_is_present(value)) return NULL;
     Wire__Identity *identity = TF_MESSAGE(call->arena, identity);
     identity->data = tf_encode(call, &resource->identity, value);
     return identity;

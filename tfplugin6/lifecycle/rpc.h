@@ -6,8 +6,15 @@
 #include "tfplugin6/provider.h"
 #include "wire.pb-c.h"
 
+/* What lasts from one call to the next. */
+typedef struct {
+    const tf_provider *provider;
+    void *_Atomic provider_data;
+} tf_plugin;
+
 typedef struct {
     tf_call call;
+    tf_plugin *plugin;
     const tf_provider *provider;
     tf_stream *stream;
     bool has_reply; /* A streaming handler clears it. Diagnostics are still sent. */
@@ -23,9 +30,9 @@ tf_handler tf_handle_upgrade, tf_handle_upgrade_identity, tf_handle_move, tf_han
 tf_handler tf_handle_import, tf_handle_plan, tf_handle_apply, tf_handle_list;
 tf_handler tf_handle_read_data_source, tf_handle_open_ephemeral, tf_handle_call_function;
 
-/* The two halves of a tf_service whose context is a tf_provider. */
+/* The two halves of a tf_service whose context is a tf_plugin. */
 const void *tf_find_method(const char *path, size_t length);
-void tf_dispatch(const void *provider, const void *method, const void *request, size_t length,
+void tf_dispatch(void *plugin, const void *method, const void *request, size_t length,
                  tf_stream *stream);
 
 void *tf_message_new(tf_arena *arena, const ProtobufCMessageDescriptor *descriptor);
@@ -39,6 +46,8 @@ const tf_source *tf_find_source(tf_rpc *rpc, const tf_source *sources, const cha
 tf_attribute tf_schema_type(const tf_schema *schema);
 
 /* An absent value is null. On failure these report an error and return NULL. */
+const tf_value *tf_parse_value(tf_call *call, const Wire__Value *encoded);
+const tf_value *tf_conform_input(tf_call *call, const tf_attribute *type, const tf_value *value);
 const tf_value *tf_decode_as(tf_call *call, const tf_attribute *type, const Wire__Value *encoded);
 const tf_value *tf_decode(tf_call *call, const tf_schema *schema, const Wire__Value *encoded);
 /* Also validates: Pulumi reads a data source without asking for that first. */
@@ -50,6 +59,10 @@ Wire__Value *tf_encode(tf_call *call, const tf_schema *schema, const tf_value *v
 /* NULL, with no error, when the resource or the state has no identity. */
 Wire__Identity *tf_encode_identity(tf_call *call, const tf_resource *resource,
                                    const tf_value *state);
+
+/* Each gets the request's private state. The second returns it with the call's changes. */
+void tf_decode_private(tf_call *call, ProtobufCBinaryData received);
+ProtobufCBinaryData tf_encode_private(tf_call *call, ProtobufCBinaryData received);
 
 Wire__Path *tf_encode_path(tf_arena *arena, const tf_path *path);
 /* Moves the call's diagnostics to the reply's field of that name, if it has one. */

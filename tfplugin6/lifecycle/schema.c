@@ -1,4 +1,5 @@
 /* The calls that describe the provider. */
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 
 /* How many entries a list has before the one whose name, its first member, is NULL. */
@@ -48,6 +49,8 @@ static Wire__Attribute **encode_attributes(size_t *count, tf_arena *arena,
         encoded->computed = (attribute->flags & TF_COMPUTED) != 0;
         encoded->sensitive = (attribute->flags & TF_SENSITIVE) != 0;
         encoded->write_only = (attribute->flags & TF_WRITE_ONLY) != 0;
+        encoded->deprecated = attribute->deprecated != NULL;
+        encoded->deprecation_message = text_or_empty(attribute->deprecated);
         if (!attribute->attributes) {
             encoded->type = type_json(arena, attribute);
             continue;
@@ -67,6 +70,8 @@ static Wire__NamedSchema *encode_schema(tf_call *call, const char *name, const t
     Wire__Block *block = named->schema->block = TF_MESSAGE(call->arena, block);
     block->description = text_or_empty(schema->description);
     block->markup = WIRE__MARKUP__MARKDOWN;
+    block->deprecated = schema->deprecated != NULL;
+    block->deprecation_message = text_or_empty(schema->deprecated);
     if (tf_schema_check(call, name, schema->attributes))
         block->attributes =
             encode_attributes(&block->n_attributes, call->arena, schema->attributes);
@@ -86,6 +91,7 @@ static Wire__Function *encode_function(tf_arena *arena, const tf_function *funct
     encoded->summary = text_or_empty(function->summary);
     encoded->description = text_or_empty(function->description);
     encoded->markup = WIRE__MARKUP__MARKDOWN;
+    encoded->deprecation_message = text_or_empty(function->deprecated);
     encoded->returns = TF_MESSAGE(arena, returns);
     encoded->returns->type = type_json(arena, &function->returns);
     encoded->n_parameters = COUNT_NAMED(function->parameters);
@@ -107,7 +113,8 @@ static Wire__NamedFunction **encode_functions(size_t *count, tf_rpc *rpc) {
     for (size_t i = 0; i < *count; i++) {
         list[i] = TF_MESSAGE(rpc->call.arena, named_function);
         list[i]->name = (char *)functions[i].name;
-        list[i]->function = encode_function(rpc->call.arena, &functions[i]);
+        if (tf_function_check(&rpc->call, &functions[i]))
+            list[i]->function = encode_function(rpc->call.arena, &functions[i]);
     }
     return list;
 }
@@ -130,7 +137,9 @@ void tf_handle_schema(void *message, tf_rpc *rpc, const void *request) {
     for (size_t i = 0; i < reply->n_resources; i++) {
         const tf_resource *resource = &provider->resources[i];
         reply->resources[i] = encode_schema(call, resource->name, &resource->schema);
-        if (resource->list)
+        if (resource->list && !resource->identify)
+            tf_error(call, NULL, "Provider bug", "%s has list but no identify.", resource->name);
+        else if (resource->list)
             reply->list_resources[reply->n_list_resources++] =
                 encode_schema(call, resource->name, &resource->list_schema);
     }
@@ -202,7 +211,8 @@ void tf_handle_identity_schemas(void *message, tf_rpc *rpc, const void *request)
     const tf_resource *resources = rpc->provider->resources;
     reply->schemas = TF_NEW(arena, Wire__NamedIdentitySchema *, COUNT_NAMED(resources));
     for (const tf_resource *each = resources; each && each->name; each++) {
-        if (!each->identify) continue;
+        if (!each->identify || !tf_types_check(&rpc->call, each->name, each->identity.attributes))
+            continue;
         Wire__NamedIdentitySchema *named = TF_MESSAGE(arena, named_identity_schema);
         named->name = (char *)each->name;
         named->schema = encode_identity_schema(arena, &each->identity);

@@ -10,16 +10,21 @@ static bool is_flag(const char *argument, const char *name) {
     return argument[0] == '-' && strcmp(argument + 1 + (argument[1] == '-'), name) == 0;
 }
 
-/* Under -debug the process outlives its clients, and one client's stop must not bind the next. */
-static void dispatch_for_debugging(const void *provider, const void *method, const void *request,
+/* Under -debug the process outlives its clients, and one client's stop must not cancel the next's calls. */
+static void dispatch_for_debugging(void *plugin, const void *method, const void *request,
                                    size_t length, tf_stream *stream) {
     static const char configure[] = "/tfplugin6.Provider/ConfigureProvider";
     if (method == tf_find_method(configure, sizeof configure - 1)) tf_resume();
-    tf_dispatch(provider, method, request, length, stream);
+    tf_dispatch(plugin, method, request, length, stream);
 }
 
 int tf_serve(const tf_provider *provider, int argc, char **argv) {
-    const char *type_name = strrchr(provider->address, '/') + 1;
+    const char *slash = provider->address ? strrchr(provider->address, '/') : NULL;
+    if (!slash || !provider->version) {
+        (void)fputs("Provider bug: it needs a version, and an address as HOST/NAMESPACE/TYPE.\n", stderr);
+        return 1;
+    }
+    const char *type_name = slash + 1;
     bool debugging = argc == 2 && is_flag(argv[1], "debug");
     if (argc == 2 && is_flag(argv[1], "version")) {
         printf("terraform-provider-%s %s\n", type_name, provider->version);
@@ -36,7 +41,7 @@ int tf_serve(const tf_provider *provider, int argc, char **argv) {
     }
     tf_platform_init();
     int status = tf_server_run(&(tf_service){
-        .context = provider,
+        .context = &(tf_plugin){.provider = provider},
         .find_method = tf_find_method,
         .handle = debugging ? dispatch_for_debugging : tf_dispatch,
         .debug_address = debugging ? provider->address : NULL,

@@ -1,4 +1,5 @@
 /* Data sources and ephemeral resources. */
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 
 static Wire__Value *read_source(tf_rpc *rpc, const tf_source *sources,
@@ -6,7 +7,7 @@ static Wire__Value *read_source(tf_rpc *rpc, const tf_source *sources,
     const tf_source *source = tf_find_source(rpc, sources, request->type_name);
     if (!source) return NULL;
     const tf_value *state = tf_decode_source_config(&rpc->call, source, request->config);
-    if (!state || !source->read(&state, &rpc->call)) return NULL;
+    if (!state || !TF_INVOKE(&rpc->call, source, read, &state, &rpc->call)) return NULL;
     return tf_encode(&rpc->call, &source->schema, state);
 }
 

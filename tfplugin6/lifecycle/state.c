@@ -2,10 +2,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/text.h"
 
-static const tf_value *open_stored(tf_call *call, const tf_schema *schema, int64_t version,
+/* The stored JSON, with no schema applied. Returns NULL after reporting why there is none. */
+static const tf_value *parse_stored(tf_call *call, const tf_schema *schema, int64_t version,
                                    const Wire__Stored *stored) {
     if (version > schema->version)
         tf_error(call, NULL, "State is from a newer provider",
@@ -16,15 +18,21 @@ static const tf_value *open_stored(tf_call *call, const tf_schema *schema, int64
         tf_error(call, NULL, "State is too old",
                  "It is not stored as JSON, so it predates Terraform 0.12. Import the object.");
     else
-        return tf_decode(call, schema, &(Wire__Value){.json = stored->json});
+        return tf_parse_value(call, &(Wire__Value){.json = stored->json});
     return NULL;
 }
 
 static const tf_value *upgrade(tf_call *call, const tf_resource *resource, int64_t version,
                                const Wire__Stored *stored) {
-    const tf_value *state = open_stored(call, &resource->schema, version, stored);
+    const tf_value *state = parse_stored(call, &resource->schema, version, stored);
+    bool is_older = version < resource->schema.version;
+    if (state && tf_is_present(state) && is_older && resource->upgrade_raw &&
+        !TF_INVOKE(call, resource, upgrade_raw, &state, call, version))
+        return NULL;
+    tf_attribute type = tf_schema_type(&resource->schema);
+    if (state) state = tf_conform_input(call, &type, state);
     if (state && tf_is_present(state) && resource->upgrade)
-        resource->upgrade(&state, call, version);
+        TF_INVOKE(call, resource, upgrade, &state, call, version);
     return call->failed ? NULL : state;
 }
 
@@ -43,7 +51,9 @@ void tf_handle_upgrade_identity(void *message, tf_rpc *rpc, const void *request_
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
     const tf_value *identity =
-        open_stored(&rpc->call, &resource->identity, request->version, request->stored);
+        parse_stored(&rpc->call, &resource->identity, request->version, request->stored);
+    tf_attribute type = tf_schema_type(&resource->identity);
+    if (identity) identity = tf_conform_input(&rpc->call, &type, identity);
     if (!identity) return;
     reply->identity = TF_MESSAGE(rpc->call.arena, identity);
     reply->identity->data = tf_encode(&rpc->call, &resource->identity, identity);
@@ -70,10 +80,12 @@ void tf_handle_move(void *message, tf_rpc *rpc, const void *request_message) {
                  request->source_type_name, request->source_provider, resource->name);
         return;
     }
+    tf_decode_private(call, request->private_state);
     const tf_value *state = upgrade(call, resource, request->source_version, request->source_state);
     if (!state) return;
+    reply->private_state = tf_encode_private(call, request->private_state);
     reply->state = tf_encode(call, &resource->schema, state);
-    reply->identity = tf_encode_identity(call, resource, state);
+    if (reply->state) reply->identity = tf_encode_identity(call, resource, state);
 }
 
 void tf_handle_read(void *message, tf_rpc *rpc, const void *request_message) {
@@ -84,9 +96,13 @@ void tf_handle_read(void *message, tf_rpc *rpc, const void *request_message) {
     reply->private_state = request->private_state;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     const tf_value *state = resource ? tf_decode(call, &resource->schema, request->state) : NULL;
-    if (!state || tf_is_null(state) || !resource->read(&state, call)) return;
+    if (!state || tf_is_null(state)) return;
+    tf_decode_private(call, request->private_state);
+    if (!TF_INVOKE(call, resource, read, &state, call)) return;
+    reply->private_state = tf_encode_private(call, request->private_state);
     Wire__Value *encoded = tf_encode(call, &resource->schema, state);
-    if (encoded) reply->state = encoded;
+    if (!encoded) return;
+    reply->state = encoded;
     reply->identity = tf_encode_identity(call, resource, state);
 }
 
@@ -100,17 +116,21 @@ void tf_handle_import(void *message, tf_rpc *rpc, const void *request_message) {
     const tf_value *state = &tf_null;
     const tf_value *identity =
         tf_decode(call, &resource->identity, request->identity ? request->identity->data : NULL);
+    const ProtobufCBinaryData nothing_private = {0};
+    tf_decode_private(call, nothing_private);
     if (!resource->import)
         tf_error(call, NULL, "Cannot import", "%s does not support import.", resource->name);
     else if (strlen(id) != request->id.len)
         tf_error(call, NULL, "Invalid import ID", "The ID holds a NUL character.");
     else if (identity)
-        resource->import(&state, call, *id || tf_is_null(identity) ? id : NULL, identity);
+        TF_INVOKE(call, resource, import, &state, call, *id || tf_is_null(identity) ? id : NULL, identity);
     if (call->failed) return;
 
     Wire__Imported *imported = TF_MESSAGE(call->arena, imported);
     imported->type_name = request->type_name;
     imported->state = tf_encode(call, &resource->schema, state);
+    if (!imported->state) return;
+    imported->private_state = tf_encode_private(call, nothing_private);
     imported->identity = tf_encode_identity(call, resource, state);
     reply->imported = TF_NEW(call->arena, Wire__Imported *, 1);
     reply->imported[reply->n_imported++] = imported;

@@ -1,6 +1,7 @@
 /* Offline checks of a configuration. What is unknown is passed over; the CLI asks again later. */
 #include <string.h>
 
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/text.h"
 #include "value/codec.h"
@@ -19,7 +20,13 @@ static bool check_one_of(tf_call *call, const tf_path *path, const char *const *
 static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
                   const tf_value *value, bool in_set);
 
-/* A diagnostic's path cannot lead into a set, so `in_set` pins it there. */
+static const char *name_of(tf_call *call, const tf_attribute *type, const tf_path *path,
+                           bool in_set) {
+    const char *place = tf_path_text(call->arena, path);
+    return in_set && type->name ? tf_format(call->arena, "%s in %s", type->name, place) : place;
+}
+
+/* A diagnostic's path cannot lead into a set, so inside one it stays the set's own path. */
 static bool check_children(tf_call *call, const tf_attribute *type, const tf_path *path,
                            const tf_value *value, bool in_set) {
     bool valid = true;
@@ -31,7 +38,7 @@ static bool check_children(tf_call *call, const tf_attribute *type, const tf_pat
         return valid;
     }
     tf_attribute element = tf_element_type(type);
-    /* A null stands for "no entry" in a map, and for nothing at all elsewhere. */
+    /* In a map, a null means "no such entry". In a list or a set it has no meaning. */
     element.flags = type->type == TF_MAP ? 0 : TF_REQUIRED;
     in_set |= type->type == TF_SET;
     for (size_t i = 0; i < value->count; i++) {
@@ -46,29 +53,45 @@ static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
     if (tf_is_null(value) && type->flags & TF_REQUIRED)
         return tf_error(call, path, "Missing value", "%s is required, and must not %s null.",
                         tf_path_text(call->arena, path), in_set ? "hold" : "be");
-    if (!tf_is_present(value)) return true;
+    if (tf_is_null(value)) return true;
+    if (type->flags & TF_COMPUTED && !(type->flags & TF_OPTIONAL))
+        return tf_error(call, path, "Read-only attribute",
+                        "%s is set by the provider, and cannot be configured. Remove it.",
+                        name_of(call, type, path, in_set));
+    if (tf_is_unknown(value)) return true;
+    if (type->deprecated)
+        tf_warning(call, path, "Deprecated attribute", "%s is deprecated. %s",
+                   name_of(call, type, path, in_set), type->deprecated);
     if (value->type == TF_STRING && strlen(value->text) != value->length)
         return tf_error(call, path, "Invalid text",
                         "%s holds a NUL character, which cannot be carried. Remove it.",
                         tf_path_text(call->arena, path));
+    if (type->one_of && !value->text)
+        return tf_error(call, path, "Provider bug",
+                        "%s has one_of, which is only for a string or a number.",
+                        name_of(call, type, path, in_set));
     if (type->one_of && !check_one_of(call, path, type->one_of, value->text)) return false;
     if (!check_children(call, type, path, value, in_set)) return false;
-    return !type->validate || type->validate(call, path, value);
+    if (!type->validate || type->validate(call, path, value)) return true;
+    return tf_callback_result(call, name_of(call, type, path, in_set), "validate", false);
 }
 
 /* Returns the configuration if it is valid, and otherwise NULL. */
-static const tf_value *validate(tf_call *call, const tf_schema *schema, const Wire__Value *encoded,
+static const tf_value *validate(tf_call *call, const char *owner, const tf_schema *schema, const Wire__Value *encoded,
                                 bool (*check_whole)(tf_call *, const tf_value *)) {
     const tf_value *config = tf_decode(call, schema, encoded);
     tf_attribute type = tf_schema_type(schema);
     if (!config || !check(call, &type, NULL, config, false)) return NULL;
-    return !check_whole || check_whole(call, config) ? config : NULL;
+    if (schema->deprecated)
+        tf_warning(call, NULL, "Deprecated", "%s is deprecated. %s", owner, schema->deprecated);
+    bool valid = !check_whole || check_whole(call, config);
+    return tf_callback_result(call, owner, "validate", valid) ? config : NULL;
 }
 
 void tf_handle_validate_provider(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__ValidateProviderRequest *request = message;
-    validate(&rpc->call, &rpc->provider->schema, request->config, NULL);
+    validate(&rpc->call, "The provider", &rpc->provider->schema, request->config, NULL);
 }
 
 void tf_handle_validate_resource(void *reply, tf_rpc *rpc, const void *message) {
@@ -77,9 +100,9 @@ void tf_handle_validate_resource(void *reply, tf_rpc *rpc, const void *message) 
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
     const tf_value *config =
-        validate(&rpc->call, &resource->schema, request->config, resource->validate);
+        validate(&rpc->call, resource->name, &resource->schema, request->config, resource->validate);
     if (!config || (request->capabilities && request->capabilities->write_only_allowed)) return;
-    for (const tf_attribute *each = resource->schema.attributes; each->name; each++)
+    for (const tf_attribute *each = resource->schema.attributes; each && each->name; each++)
         if (each->flags & TF_WRITE_ONLY && tf_is_present(tf_get(config, each->name)))
             tf_error(&rpc->call, TF_AT(each->name), "Write-only attribute not supported",
                      "%s is write-only, which needs Terraform or OpenTofu 1.11 or later.",
@@ -90,13 +113,13 @@ void tf_handle_validate_list(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__TypedConfig *request = message;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
-    if (resource) validate(&rpc->call, &resource->list_schema, request->config, NULL);
+    if (resource) validate(&rpc->call, resource->name, &resource->list_schema, request->config, NULL);
 }
 
 static void validate_source(tf_rpc *rpc, const tf_source *sources,
                             const Wire__TypedConfig *request) {
     const tf_source *source = tf_find_source(rpc, sources, request->type_name);
-    if (source) validate(&rpc->call, &source->schema, request->config, source->validate);
+    if (source) validate(&rpc->call, source->name, &source->schema, request->config, source->validate);
 }
 
 void tf_handle_validate_data_source(void *reply, tf_rpc *rpc, const void *request) {
@@ -111,5 +134,5 @@ void tf_handle_validate_ephemeral(void *reply, tf_rpc *rpc, const void *request)
 
 const tf_value *tf_decode_source_config(tf_call *call, const tf_source *source,
                                         const Wire__Value *encoded) {
-    return validate(call, &source->schema, encoded, source->validate);
+    return validate(call, source->name, &source->schema, encoded, source->validate);
 }

@@ -29,7 +29,7 @@ static bool describe_and_sign(X509 *certificate, EVP_PKEY *key) {
            X509_sign(certificate, key, EVP_sha256());
 }
 
-static char *drain(tf_arena *arena, BIO *memory, size_t *length) {
+static char *take_contents(tf_arena *arena, BIO *memory, size_t *length) {
     char *bytes;
     *length = (size_t)BIO_get_mem_data(memory, &bytes);
     char *copy = tf_copy_bytes(arena, bytes, *length);
@@ -41,11 +41,11 @@ static bool export(tf_certificate *made, tf_arena *arena, X509 *certificate, EVP
     BIO *memory = tf_must(BIO_new(BIO_s_mem()));
     size_t length;
     bool written = PEM_write_bio_PrivateKey_traditional(memory, key, NULL, NULL, 0, NULL, NULL);
-    made->key_pem = drain(arena, memory, &length);
+    made->key_pem = take_contents(arena, memory, &length);
     written = written && PEM_write_bio_X509(memory, certificate);
-    made->certificate_pem = drain(arena, memory, &length);
+    made->certificate_pem = take_contents(arena, memory, &length);
     written = written && i2d_X509_bio(memory, certificate);
-    const char *der = drain(arena, memory, &length);
+    const char *der = take_contents(arena, memory, &length);
     char *text = tf_base64_encode(arena, der, length);
     text[strcspn(text, "=")] = '\0';
     made->handshake_text = text;

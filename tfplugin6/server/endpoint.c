@@ -9,7 +9,7 @@
 #include "server/certificate.h"
 #include "tfplugin6/text.h"
 
-static bool complain(const char *message) {
+static bool print_error(const char *message) {
     (void)fprintf(stderr, "%s\n", message);
     return false;
 }
@@ -17,7 +17,7 @@ static bool complain(const char *message) {
 bool tf_launched_by_cli(void) {
     return tf_text_equal(getenv("TF_PLUGIN_MAGIC_COOKIE"),
                          "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2") ||
-           complain("This program is a provider plugin: Terraform, OpenTofu or Pulumi starts it.\n"
+           print_error("This program is a provider plugin: Terraform, OpenTofu or Pulumi starts it.\n"
                     "Run it with -help for what it does by itself.");
 }
 
@@ -52,7 +52,7 @@ bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *serve
                       const char *debug_address) {
     endpoint->directory = make_directory(arena);
     if (!endpoint->directory)
-        return complain("Cannot make a directory for the plugin's socket in $TMPDIR or /tmp.");
+        return print_error("Cannot make a directory for the plugin's socket in $TMPDIR or /tmp.");
     endpoint->socket = tf_format(arena, "%s/socket", endpoint->directory);
 
     const char *client_certificate = getenv("PLUGIN_CLIENT_CERT"), *handshake_text = "";
@@ -66,7 +66,7 @@ bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *serve
     if (credentials) grpc_server_credentials_release(credentials);
     if (!listening) {
         tf_endpoint_remove(endpoint);
-        return complain("Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
+        return print_error("Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
     }
     endpoint->announcement =
         debug_address ? tf_format(arena,

@@ -34,7 +34,7 @@ struct server {
     atomic_int busy_workers; /* gRPC does not count a call whose client has gone. */
     pthread_mutex_t lock;    /* Guards the rest, and each worker's has_call. */
     worker *workers, *idle;
-    bool retiring;
+    bool workers_should_exit;
 };
 
 static volatile sig_atomic_t signalled;
@@ -81,7 +81,7 @@ static void *work(void *argument) {
     worker *me = argument;
     server *self = me->owner;
     pthread_mutex_lock(&self->lock);
-    while (me->has_call || !self->retiring) {
+    while (me->has_call || !self->workers_should_exit) {
         if (!me->has_call) {
             pthread_cond_wait(&me->wake, &self->lock);
             continue;
@@ -133,12 +133,12 @@ static gpr_timespec in_millis(int64_t span) {
     return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_millis(span, GPR_TIMESPAN));
 }
 
-static void hand_over(server *self, worker *taker) {
+static void start_call(server *self, worker *chosen) {
     pthread_mutex_lock(&self->lock);
-    taker->has_call = true;
+    chosen->has_call = true;
     atomic_fetch_add(&self->busy_workers, 1);
     pthread_mutex_unlock(&self->lock);
-    pthread_cond_signal(&taker->wake);
+    pthread_cond_signal(&chosen->wake);
 }
 
 /* False if calls were still running when the time to shut down ran out. */
@@ -147,12 +147,12 @@ static bool accept_calls(server *self) {
     bool awaiting = true, finished = false;
     await_call(self);
     while (awaiting || !finished || atomic_load(&self->busy_workers)) {
-        int64_t patience = finished ? 1 : PARENT_CHECK_MILLIS;
-        grpc_event event = grpc_completion_queue_next(self->arrivals, in_millis(patience), NULL);
+        int64_t timeout = finished ? 1 : PARENT_CHECK_MILLIS;
+        grpc_event event = grpc_completion_queue_next(self->arrivals, in_millis(timeout), NULL);
         if (event.type == GRPC_OP_COMPLETE && event.tag == self) {
             finished = true;
         } else if (event.type == GRPC_OP_COMPLETE && event.success) {
-            hand_over(self, event.tag);
+            start_call(self, event.tag);
             await_call(self);
         } else if (event.type == GRPC_OP_COMPLETE) {
             tf_stream_release(&((worker *)event.tag)->stream);
@@ -171,9 +171,9 @@ static void destroy_queue(grpc_completion_queue *queue) {
     grpc_completion_queue_destroy(queue);
 }
 
-static void retire_workers(server *self) {
+static void join_workers(server *self) {
     pthread_mutex_lock(&self->lock);
-    self->retiring = true;
+    self->workers_should_exit = true;
     pthread_mutex_unlock(&self->lock);
     for (worker *each = self->workers; each; each = each->next) {
         pthread_cond_signal(&each->wake);
@@ -217,7 +217,7 @@ int tf_server_run(const tf_service *service) {
         bool drained = accept_calls(&self);
         tf_endpoint_remove(&endpoint);
         if (!drained) _exit(0);
-        retire_workers(&self);
+        join_workers(&self);
     }
     tf_arena_free(arena);
     grpc_server_destroy(self.grpc);

@@ -13,11 +13,11 @@ typedef struct tf_stream tf_stream;
 bool tf_stream_send(tf_stream *stream, const void *bytes, size_t length);
 
 typedef struct {
-    const void *context;
+    void *context;
     /* NULL for a method that is not served. */
     const void *(*find_method)(const char *path, size_t length);
     /* `request` is borrowed, and is NULL if `length` is over TF_MAX_MESSAGE. */
-    void (*handle)(const void *context, const void *method, const void *request, size_t length,
+    void (*handle)(void *context, const void *method, const void *request, size_t length,
                    tf_stream *stream);
     /* If set, serve without TLS until interrupted, and print how to attach under this address. */
     const char *debug_address;

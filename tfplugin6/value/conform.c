@@ -5,7 +5,7 @@
 typedef struct {
     tf_arena *arena;
     const char *problem;
-} shaping;
+} conversion;
 
 tf_attribute tf_element_type(const tf_attribute *collection) {
     return (tf_attribute){.type = collection->attributes ? TF_OBJECT : collection->element,
@@ -18,9 +18,11 @@ static bool has_shape(tf_type wanted, tf_type actual) {
     return wanted == actual;
 }
 
-static const tf_value *conform(shaping *work, const tf_attribute *type, const tf_path *path,
+static const tf_value *conform(conversion *work, const tf_attribute *type, const tf_path *path,
                                const tf_value *value) {
-    if (!tf_is_present(value) || work->problem) return value;
+    if (!value && !work->problem)
+        work->problem = tf_format(work->arena, "%s is a NULL pointer, not a value", tf_path_text(work->arena, path));
+    if (!value || !tf_is_present(value) || work->problem) return value;
     if (type->type == TF_NUMBER && value->type == TF_STRING) {
         const char *number = tf_decimal_parse(work->arena, value->text, value->length);
         if (number) return tf_number(work->arena, number);
@@ -40,11 +42,22 @@ static const tf_value *conform(shaping *work, const tf_attribute *type, const tf
 
     tf_builder items = {.arena = work->arena};
     if (type->type == TF_OBJECT) {
+        /* The value may follow another schema, so a key that it lacks is no mistake here. */
+        tf_value loose = *value;
+        loose.follows_schema = false;
         for (const tf_attribute *each = type->attributes; each && each->name; each++)
             tf_put(&items, each->name,
                    conform(work, each, &(tf_path){.parent = path, .name = each->name},
-                           tf_get(value, each->name)));
-        return tf_build(&items, TF_MAP);
+                           tf_get(&loose, each->name)));
+        const tf_value *built = tf_build(&items, TF_MAP);
+        if (!built) {
+            work->problem = "the schema declares an attribute twice";
+            return value;
+        }
+        tf_value *object = TF_NEW(work->arena, tf_value, 1);
+        *object = *built;
+        object->follows_schema = true;
+        return object;
     }
     tf_attribute element = tf_element_type(type);
     for (size_t i = 0; i < value->count; i++) {
@@ -56,8 +69,33 @@ static const tf_value *conform(shaping *work, const tf_attribute *type, const tf
 
 const tf_value *tf_conform(const char **problem, tf_arena *arena, const tf_attribute *type,
                            const tf_value *value) {
-    shaping work = {.arena = arena};
+    conversion work = {.arena = arena};
     value = conform(&work, type, NULL, value);
     *problem = work.problem;
     return work.problem ? NULL : value;
+}
+
+static const tf_attribute *find_attribute(const tf_attribute *attributes, const char *name) {
+    for (const tf_attribute *each = attributes; each && each->name; each++)
+        if (tf_text_equal(each->name, name)) return each;
+    return NULL;
+}
+
+const char *tf_find_extra_attribute(tf_arena *arena, const tf_attribute *type, const tf_path *path,
+                                    const tf_value *value) {
+    if (!type->attributes) return NULL;
+    tf_attribute element = tf_element_type(type);
+    for (size_t i = 0; i < value->count; i++) {
+        const tf_item *item = &value->items[i];
+        tf_path step = {.parent = path, .key = item->key, .index = i};
+        const tf_attribute *inner = &element;
+        if (type->type == TF_OBJECT) {
+            step = (tf_path){.parent = path, .name = item->key};
+            inner = find_attribute(type->attributes, item->key);
+        }
+        const char *extra = inner ? tf_find_extra_attribute(arena, inner, &step, item->value)
+                                  : tf_path_text(arena, &step);
+        if (extra) return extra;
+    }
+    return NULL;
 }

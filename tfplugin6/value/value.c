@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/sanitizer.h"
 
 const tf_value tf_null = {.type = TF_NULL};
 const tf_value tf_unknown = {.type = TF_UNKNOWN};
@@ -95,10 +98,18 @@ static size_t position(bool *found, const tf_value *map, const char *key, size_t
     return low;
 }
 
+/* A misspelt name would otherwise read as null, or be dropped from state. */
+static void report_missing_key(const tf_value *map, const char *key, size_t length) {
+    if (!TF_SANITIZED || !map->follows_schema) return;
+    (void)fprintf(stderr, "panic: the schema has no attribute \"%.*s\"\n", (int)length, key);
+    abort();
+}
+
 static const tf_value *lookup(const tf_value *map, const char *key, size_t length) {
     if (map->type != TF_MAP) return tf_is_unknown(map) ? map : &tf_null;
     bool found;
     size_t at = position(&found, map, key, length);
+    if (!found) report_missing_key(map, key, length);
     return found ? map->items[at].value : &tf_null;
 }
 
@@ -118,11 +129,12 @@ const tf_value *tf_with(tf_arena *arena, const tf_value *map, const char *key,
         return TF_MAP_OF(arena, {tf_copy_text(arena, key), value});
     bool found;
     size_t at = position(&found, map, key, strlen(key)), count = map->count + !found;
+    if (!found) report_missing_key(map, key, strlen(key));
     if (found && map->items[at].value == value) return map;
     tf_item *items = TF_NEW(arena, tf_item, count);
     for (size_t i = 0; i < map->count; i++) items[i + (!found && i >= at)] = map->items[i];
     items[at] = (tf_item){found ? map->items[at].key : tf_copy_text(arena, key), value};
-    return keep(arena, (tf_value){.type = TF_MAP, .items = items, .count = count});
+    return keep(arena, (tf_value){.type = TF_MAP, .items = items, .count = count, .follows_schema = map->follows_schema});
 }
 
 const tf_value *tf_with_path(tf_arena *arena, const tf_value *map, const char *path,

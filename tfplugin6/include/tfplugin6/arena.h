@@ -5,6 +5,10 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define TF_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define TF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -29,5 +33,9 @@ char *tf_vformat(tf_arena *arena, const char *format, va_list arguments) TF_PRIN
 
 /* Returns `allocation`, or ends the process if it is NULL. */
 void *tf_must(void *allocation) __attribute__((returns_nonnull));
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

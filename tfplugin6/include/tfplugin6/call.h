@@ -4,6 +4,10 @@
 
 #include "tfplugin6/value.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A place in a configuration, from its last step up. A step is a name, a key or else an index. */
 typedef struct tf_path {
     const struct tf_path *parent;
@@ -28,6 +32,10 @@ typedef struct {
     const void *type_data; /* The `data` of the resource or source that is called. */
     tf_diagnostic *diagnostics;
     bool failed;
+    /* What the provider's `configure` left here; the provider owns it. It is NULL in calls that
+     * come before that, as validation does under Terraform. */
+    void *provider_data;
+    const tf_value *private_state; /* Use tf_private_get and tf_private_set. */
 } tf_call;
 
 /* Both copy their arguments. tf_error returns false, for `return tf_error(...)`. */
@@ -36,7 +44,17 @@ bool tf_error(tf_call *call, const tf_path *path, const char *summary, const cha
 void tf_warning(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
     TF_PRINTF(4, 5);
 
+/* Private state is stored with a resource, and hidden from configurations and plans. It passes from
+ * import or read to plan, from plan to apply, and from there to the next read. A missing key is
+ * null, and setting null removes one. Pulumi's bridge gives a destroy none. */
+const tf_value *tf_private_get(const tf_call *call, const char *key);
+void tf_private_set(tf_call *call, const char *key, const tf_value *value);
+
 /* Adds a paragraph to the call's first error, the only one that Pulumi's bridge shows. */
 void tf_add_to_error(tf_call *call, const char *paragraph);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

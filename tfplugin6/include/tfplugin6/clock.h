@@ -8,6 +8,10 @@
 
 #include "tfplugin6/arena.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef int64_t tf_millis;
 #define TF_SECOND ((tf_millis)1000)
 #define TF_MINUTE (60 * TF_SECOND)
@@ -20,7 +24,7 @@ tf_millis tf_real_span(tf_millis span);
 /* False, at once, when the provider is told to stop. */
 bool tf_sleep_until(tf_millis moment);
 
-/* A stop lasts, so that a call that was on its way does not start a long wait. */
+/* A stop stays in force until tf_resume, so a call that arrives just after it does not wait. */
 void tf_stop(void);
 void tf_resume(void);
 bool tf_stopped(void);
@@ -30,5 +34,9 @@ bool tf_duration_parse(tf_millis *span, const char *text);
 
 /* RFC 3339 in UTC, or NULL for a time outside years 1970 to 9999. */
 char *tf_timestamp(tf_arena *arena, int64_t unix_seconds);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "tfplugin6/arena.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define TF_DECIMAL_MAX_LENGTH 1024
 
 /* Canonical text, or NULL for what is not a finite number or is longer than the limit. */
@@ -20,5 +24,9 @@ const char *tf_decimal_multiply(tf_arena *arena, const char *a, const char *b);
 /* The multiple of `step`, which is positive, at or below (at or above) `number`. */
 const char *tf_decimal_floor(tf_arena *arena, const char *number, const char *step);
 const char *tf_decimal_ceiling(tf_arena *arena, const char *number, const char *step);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "tfplugin6/value.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define TF_JSON_MAX_VALUES 2000000
 
 /* On failure returns NULL and sets `problem` to a static phrase such as "is not valid JSON". */
@@ -12,5 +16,9 @@ const tf_value *tf_json_parse(const char **problem, tf_arena *arena, const char 
 
 /* Compact JSON, with unknowns as null. NULL if a string holds a NUL, which would cut it short. */
 char *tf_json_print(tf_arena *arena, const tf_value *value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

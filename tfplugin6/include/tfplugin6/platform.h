@@ -1,10 +1,14 @@
-/* Everything that is particular to Linux or glibc. A port replaces base/platform.c alone. */
+/* What differs between operating systems. Each system has one file in platform/. */
 #ifndef TFPLUGIN6_PLATFORM_H
 #define TFPLUGIN6_PLATFORM_H
 
 #include <stdbool.h>
 
 #include "tfplugin6/arena.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* Call before any thread, TLS or name lookup. tf_serve does; calling it twice is harmless. */
 void tf_platform_init(void);
@@ -13,5 +17,9 @@ void tf_platform_init(void);
 char *tf_executable_path(tf_arena *arena);
 
 void tf_random_bytes(void *bytes, size_t length);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

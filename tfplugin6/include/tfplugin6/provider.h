@@ -1,15 +1,22 @@
 /* What a provider implements. Callbacks run on worker threads, many at once, and may block.
- * They report failure with tf_error. The values that they get and give belong to the call. */
+ * One that returns false must first call tf_error. The values that they get and give belong to the call. */
 #ifndef TFPLUGIN6_PROVIDER_H
 #define TFPLUGIN6_PROVIDER_H
 
 #include "tfplugin6/schema.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* `prior` is null for a create, and `planned` for a destroy. */
 typedef struct {
     const tf_value *prior, *config, *planned;
     const tf_value *replace; /* While planning: maps the names that force replacement to true. */
 } tf_change;
+
+/* While planning: true if any attribute forces replacement. */
+bool tf_change_replaces(const tf_change *change);
 
 /* Takes one result of a list. False means that no more are wanted. */
 typedef struct tf_listing tf_listing;
@@ -21,7 +28,7 @@ typedef struct {
     const void *data;
 
     /* Each of these sets `*state` to what exists now, on failure too. It starts as the prior state
-     * and is null for an object that is gone. */
+     * and is null for an object that is gone. `update` may be NULL if every change replaces. */
     bool (*create)(const tf_value **state, tf_call *call, const tf_change *change);
     bool (*read)(const tf_value **state, tf_call *call);
     bool (*update)(const tf_value **state, tf_call *call, const tf_change *change);
@@ -41,6 +48,9 @@ typedef struct {
     /* Makes the type a list resource too. It needs an identity. */
     bool (*list)(tf_call *call, tf_listing *listing, const tf_value *config);
     tf_schema list_schema;
+    /* Runs before `upgrade`, for state of an older schema version. `*stored` is the JSON as it was
+     * stored, so this is where to rename or retype an attribute. */
+    bool (*upgrade_raw)(const tf_value **stored, tf_call *call, int64_t stored_version);
 } tf_resource;
 
 /* A data source or an ephemeral resource. */
@@ -59,6 +69,7 @@ typedef struct {
     tf_attribute returns;
     /* `arguments` maps each parameter's name to its value. An error at a name points to it. */
     bool (*call)(const tf_value **result, tf_call *call, const tf_value *arguments);
+    const char *deprecated; /* May be NULL. */
 } tf_function;
 
 typedef struct {
@@ -68,7 +79,8 @@ typedef struct {
     /* NAMESPACE/TYPE of a provider whose resources `moved` blocks may turn into ours. */
     const char *successor_of;
     tf_schema schema;
-    /* `client_version` is the CLI's; that of Pulumi's bridge has "pulumi" in it. */
+    /* `client_version` is the CLI's; that of Pulumi's bridge has "pulumi" in it. What this
+     * puts in `call->provider_data` comes with every later call. May be NULL. */
     bool (*configure)(tf_call *call, const tf_value *config, const char *client_version);
     void (*shut_down)(void); /* Runs after the last call. May be NULL. */
     /* Each list ends at a NULL name, and may be NULL. */
@@ -79,5 +91,9 @@ typedef struct {
 
 /* Reads -debug and -version, serves until told to shut down, and returns the exit status. */
 int tf_serve(const tf_provider *provider, int argc, char **argv);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "tfplugin6/call.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 enum {
     TF_REQUIRED = 1 << 0,
     TF_OPTIONAL = 1 << 1,
@@ -29,18 +33,20 @@ typedef struct tf_attribute {
     unsigned flags;
     const char *description; /* Markdown. */
     tf_validator *validate;
-    const char *const *one_of; /* The strings allowed, ending at NULL. */
+    const char *const *one_of; /* What a string or number may be. Ends at NULL. */
     const tf_value *default_value;
     /* When true, the prior value is planned in place of the configured one. Both are known. */
     bool (*equivalent)(tf_call *call, const struct tf_attribute *attribute, const tf_value *prior,
                        const tf_value *configured);
     const void *data;
+    const char *deprecated; /* If set, users who configure it get this as a warning. */
 } tf_attribute;
 
 typedef struct {
     int64_t version;
     const char *description;
     const tf_attribute *attributes; /* Ends at a NULL name. */
+    const char *deprecated;         /* If set, users of the type get this as a warning. */
 } tf_schema;
 
 /* Reports an author's mistakes, such as a default on an attribute that is not computed. */
@@ -50,5 +56,9 @@ bool tf_schema_check(tf_call *call, const char *owner, const tf_attribute *attri
 tf_validator tf_validate_duration;
 tf_validator tf_validate_count; /* A whole number from 0 to 2^31 - 1. */
 tf_validator tf_validate_not_empty;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -6,6 +6,10 @@
 
 #include "tfplugin6/arena.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Both take NULL, which is empty and equals only NULL. */
 bool tf_text_is_empty(const char *text);
 bool tf_text_equal(const char *a, const char *b);
@@ -26,5 +30,9 @@ char *tf_base64_decode(size_t *length, tf_arena *arena, const char *text);
 void tf_secret_add(const char *secret);
 /* `text` with secrets masked and invalid UTF-8 replaced. */
 char *tf_text_for_display(tf_arena *arena, const char *text);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

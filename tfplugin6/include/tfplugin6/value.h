@@ -1,5 +1,5 @@
-/* Immutable values. They share subtrees, so a value lives as long as the shortest-lived arena
- * that holds a part of it; tf_clone cuts those ties. Nothing here takes or returns a NULL value. */
+/* Immutable values. They share subtrees, so a value is valid only while every arena that holds a
+ * part of it is; tf_clone copies all of it into one arena. Only tf_build can return NULL. */
 #ifndef TFPLUGIN6_VALUE_H
 #define TFPLUGIN6_VALUE_H
 
@@ -7,6 +7,10 @@
 #include <stdint.h>
 
 #include "tfplugin6/arena.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 #define TF_MAX_DEPTH 128
 
@@ -37,6 +41,9 @@ struct tf_value {
     size_t length;
     const tf_item *items; /* A map's are sorted by key. */
     size_t count;
+    /* The library sets it on a map that holds every attribute of a schema. In a build with a
+     * sanitizer, reading or writing any other key of such a map ends the process. */
+    bool follows_schema;
 };
 
 /* Initialisers for constants. */
@@ -101,5 +108,9 @@ const char *tf_type_name(tf_type type);
 
 const tf_value *tf_clone(tf_arena *arena, const tf_value *value);
 const tf_value *tf_unknowns_as_null(tf_arena *arena, const tf_value *value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,0 +1,197 @@
+/* The RPC handlers, with providers that are written wrongly on purpose. */
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/sanitizer.h"
+#include "lifecycle/rpc.h"
+#include "support.h"
+#include "value/codec.h"
+
+#define OF(attribute, value_type, modes) \
+    .name = (attribute), .type = (value_type), .flags = (modes), .description = "d"
+
+static const char *const choices[] = {"a", NULL};
+static const tf_attribute members[] = {
+    {OF("in", TF_BOOL, TF_OPTIONAL), .deprecated = "Use out."}, {OF("out", TF_BOOL, TF_COMPUTED)}, {0}};
+static const tf_attribute attributes[] = {
+    {OF("id", TF_STRING, TF_COMPUTED)},
+    {OF("tags", TF_SET, TF_OPTIONAL), .element = TF_STRING},
+    {OF("picks", TF_LIST, TF_OPTIONAL), .element = TF_STRING, .one_of = choices},
+    {OF("one", TF_OBJECT, TF_OPTIONAL), .attributes = members},
+    {OF("many", TF_SET, TF_OPTIONAL), .attributes = members},
+    {0},
+};
+
+/* What the callbacks answer; with NULL they return false and say nothing. */
+static const char *answer;
+
+static bool read_it(const tf_value **state, tf_call *call) {
+    tf_private_set(call, "seen", tf_private_get(call, "given"));
+    tf_private_set(call, "given", &tf_null);
+    if (answer) *state = value_of(answer);
+    return answer;
+}
+
+static bool write_it(const tf_value **state, tf_call *call, const tf_change *change) {
+    (void)change;
+    return read_it(state, call);
+}
+
+static bool retype(const tf_value **stored, tf_call *call, int64_t stored_version) {
+    (void)stored_version;
+    *stored = tf_with(call->arena, *stored, "id", tf_string(arena, tf_get(*stored, "id")->text));
+    return true;
+}
+
+static const tf_resource resources[] = {
+    {.name = "t", .schema = {.version = 1, .attributes = attributes}, .create = write_it,
+     .read = read_it, .destroy = read_it, .upgrade_raw = retype},
+    {0}};
+static const tf_source sources[] = {
+    {.name = "t", .schema = {.attributes = attributes, .deprecated = "Use u."}, .read = read_it}, {0}};
+static const tf_provider provider = {.resources = resources, .data_sources = sources};
+
+static Wire__Value *wire(const char *json) {
+    Wire__Value *value = TF_MESSAGE(arena, value);
+    value->msgpack.data = (uint8_t *)tf_msgpack_print(&value->msgpack.len, arena, value_of(json));
+    return value;
+}
+
+/* Returns all that the diagnostics say. */
+static const char *handle(tf_handler *handler, void *reply, const void *request) {
+    tf_rpc rpc = {.call.arena = arena, .provider = &provider};
+    handler(reply, &rpc, request);
+    const char *said = "";
+    for (const tf_diagnostic *each = rpc.call.diagnostics; each; each = each->next)
+        said = tf_text_list_add(arena, said, each->detail);
+    return said;
+}
+
+static const char *apply(const char *prior, const char *planned) {
+    Wire__ApplyRequest request = {.type_name = "t", .prior = wire(prior), .planned = wire(planned)};
+    return handle(tf_handle_apply, TF_MESSAGE(arena, apply_reply), &request);
+}
+
+TEST(a_wrong_result_of_an_apply_is_named) {
+    const struct {
+        const char *prior, *planned, *answer, *said;
+    } cases[] = {
+        {"null", "{}", NULL, "The create callback of t returned false without"},
+        {"{}", "null", NULL, "The destroy callback of t returned false without"},
+        {"{}", "{'id':'a'}", "{}", "t has no update callback"},
+        {"null", "{}", "{'tag':[]}", "set tag, which the schema lacks"},
+        {"null", "{'one':{}}", "{'one':{'inn':true}}", "set one.inn, which the schema lacks"},
+        {"null", "{'id':'?'}", "{'id':true}", "id is a boolean, not a string"},
+    };
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        answer = cases[i].answer;
+        assert_mentions(apply(cases[i].prior, cases[i].planned), cases[i].said);
+    }
+}
+
+TEST(a_set_may_come_back_as_a_list) {
+    answer = "{'tags':['b','a']}";
+    assert_string_equal(apply("null", "{'tags':['a','b']}"), "");
+}
+
+TEST(a_silent_failure_of_a_read_is_an_error) {
+    answer = NULL;
+    assert_mentions(handle(tf_handle_read, TF_MESSAGE(arena, read_reply),
+                           &(Wire__ReadRequest){.type_name = "t", .state = wire("{}")}),
+                    "read callback of t returned false");
+    const char *said = handle(tf_handle_read_data_source, TF_MESSAGE(arena, state_reply),
+                              &(Wire__TypedConfig){.type_name = "t", .config = wire("{}")});
+    assert_mentions(said, "read callback of t returned false");
+    assert_mentions(said, "t is deprecated. Use u.");
+}
+
+TEST(a_missing_update_is_found_at_plan) {
+    Wire__PlanRequest request = {.type_name = "t", .prior = wire("{}"),
+                                 .config = wire("{'tags':[]}"), .proposed = wire("{'tags':[]}")};
+    assert_mentions(handle(tf_handle_plan, TF_MESSAGE(arena, plan_reply), &request),
+                    "t has no update callback");
+}
+
+TEST(configurations_are_checked_at_any_depth) {
+    const char *cases[][2] = {
+        {"{'id':'a'}", "id is set by the provider"},
+        {"{'id':'?'}", "id is set by the provider"},
+        {"{'one':{'out':true}}", "one.out is set by the provider"},
+        {"{'many':[{'out':false}]}", "out in many is set by the provider"},
+        {"{'one':{'in':true}}", "one.in is deprecated. Use out."},
+        {"{'picks':['a']}", "picks has one_of"},
+    };
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        Wire__ValidateResourceRequest request = {.type_name = "t", .config = wire(cases[i][0])};
+        assert_mentions(handle(tf_handle_validate_resource, NULL, &request), cases[i][1]);
+    }
+    assert_mentions(handle(tf_handle_schema, TF_MESSAGE(arena, schema_reply), NULL),
+                    "t: picks has one_of");
+}
+
+static ProtobufCBinaryData bytes_of(char *text) {
+    return (ProtobufCBinaryData){strlen(text), (uint8_t *)text};
+}
+
+TEST(private_state_is_edited_or_else_passed_through) {
+    char *cases[][2] = {{"{\"given\":1,\"other\":\"x\"}", "{\"other\":\"x\",\"seen\":1}"},
+                        {"not json", "not json"}};
+    answer = "{}";
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        Wire__ReadRequest request = {
+            .type_name = "t", .state = wire("{}"), .private_state = bytes_of(cases[i][0])};
+        Wire__ReadReply *reply = TF_MESSAGE(arena, read_reply);
+        handle(tf_handle_read, reply, &request);
+        assert_string_equal(
+            tf_copy_bytes(arena, reply->private_state.data, reply->private_state.len), cases[i][1]);
+    }
+}
+
+TEST(older_state_can_be_retyped) {
+    Wire__UpgradeRequest request = {.type_name = "t",
+                                    .stored = &(Wire__Stored){.json = bytes_of("{\"id\":7}")}};
+    Wire__StateReply *reply = TF_MESSAGE(arena, state_reply);
+    assert_string_equal(handle(tf_handle_upgrade, reply, &request), "");
+    assert_value(tf_get(tf_parse_value(&(tf_call){.arena = arena}, reply->state), "id"), "'7'");
+    request.version = 1;
+    assert_mentions(handle(tf_handle_upgrade, reply, &request), "id is a number, not a string");
+}
+
+static bool aborts(const tf_value *state, const char *path, bool writes) {
+    pid_t child = fork();
+    if (child == 0) {
+        (void)signal(SIGABRT, SIG_DFL);
+        (void)(writes ? tf_with_path(arena, state, path, &tf_true) : tf_dig(state, path));
+        _exit(0);
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFSIGNALED(status);
+}
+
+TEST(a_sanitizer_build_stops_at_a_misspelt_attribute) {
+    const tf_value *state =
+        tf_decode(&(tf_call){.arena = arena}, &resources[0].schema, wire("{'one':{}}"));
+    state = tf_with(arena, state, "id", &tf_empty_string);
+    for (int writes = 0; writes < 2; writes++) {
+        assert_false(aborts(state, "one.in", writes));
+        assert_int_equal(aborts(state, "idd", writes), TF_SANITIZED);
+        assert_int_equal(aborts(state, "one.inn", writes), TF_SANITIZED);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_wrong_result_of_an_apply_is_named),
+        CASE(a_set_may_come_back_as_a_list),
+        CASE(a_silent_failure_of_a_read_is_an_error),
+        CASE(a_missing_update_is_found_at_plan),
+        CASE(configurations_are_checked_at_any_depth),
+        CASE(private_state_is_edited_or_else_passed_through),
+        CASE(older_state_can_be_retyped),
+        CASE(a_sanitizer_build_stops_at_a_misspelt_attribute),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
