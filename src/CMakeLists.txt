@@ -10,14 +10,19 @@ endfunction()
 
 add_layer(api tfplugin6)
 add_layer(engine spot_api)
-add_layer(kinds spot_engine)
-add_layer(sources spot_engine)
+add_layer(features spot_engine)
+add_layer(kinds spot_features)
+add_layer(sources spot_features)
+add_layer(commands spot_features)
 
-add_library(spot_provider STATIC provider.c kubectl_token.c)
-target_link_libraries(spot_provider PUBLIC spot_kinds spot_sources)
+add_library(spot_provider STATIC provider.c)
+target_link_libraries(spot_provider PUBLIC spot_kinds spot_sources spot_commands)
 
 add_executable(terraform-provider-spot main.c)
 target_link_libraries(terraform-provider-spot spot_provider)
 set_target_properties(terraform-provider-spot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 tfplugin6_add_tests(spot_provider . ${PROJECT_SOURCE_DIR}/tfplugin6)
+if(BUILD_TESTING)
+  target_link_options(session_test PRIVATE LINKER:--wrap=spot_http_send,--wrap=tf_now)
+endif()

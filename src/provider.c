@@ -1,10 +1,8 @@
 #include "provider.h"
 
-#include <pthread.h>
-#include <string.h>
-
-#include "http.h"
 #include "kinds.h"
+#include "lifecycle.h"
+#include "pulumi.h"
 #include "sources.h"
 
 // clang-format off
@@ -37,63 +35,38 @@ static const spot_source *const sources[] = {
 };
 // clang-format on
 
-/* Under -debug there is one for each run, and an earlier run's calls may still be using theirs. */
-typedef struct configuration {
-    struct configuration *previous;
-    tf_arena *arena;
-    spot_client *client;
-} configuration;
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static configuration *latest;
-
-static bool configure(tf_call *call, const tf_value *config, const char *client_version) {
-    spot_plan_for_pulumi(strstr(client_version, "pulumi"));
-    spot_use_client(NULL);
-    /* An unknown setting never falls back to the environment: that could be another account. */
-    if (!tf_is_wholly_known(config)) return true;
-
-    tf_arena *arena = tf_arena_new();
+/* Returns NULL after reporting why the settings cannot be used. */
+static spot_client *client_for(tf_call *call, const tf_value *config) {
     spot_settings settings = {.token = tf_text(tf_get(config, "token")),
                               .api_url = tf_text(tf_get(config, "api_url")),
                               .auth_url = tf_text(tf_get(config, "auth_url")),
                               .prices_url = tf_text(tf_get(config, "prices_url")),
                               .client_id = tf_text(tf_get(config, "client_id"))};
     spot_settings_problem problem;
-    if (!spot_settings_complete(&settings, &problem, arena)) {
-        tf_error(call, NULL,
-                 tf_format(call->arena, "The spot provider has no usable %s", problem.setting),
-                 "%s", problem.message);
-        tf_arena_free(arena);
-        return false;
-    }
-    configuration *added = TF_NEW(arena, configuration, 1);
-    pthread_mutex_lock(&lock);
-    *added = (configuration){latest, arena, spot_client_new(&settings)};
-    latest = added;
-    pthread_mutex_unlock(&lock);
-    spot_use_client(added->client);
-    return true;
+    if (spot_settings_complete(&settings, &problem, call->arena)) return spot_client_new(&settings);
+    tf_error(call, NULL,
+             tf_format(call->arena, "The spot provider has no usable %s", problem.setting), "%s",
+             problem.message);
+    return NULL;
 }
 
-static void shut_down(void) {
-    spot_use_client(NULL);
-    while (latest) {
-        configuration done = *latest;
-        spot_client_free(done.client);
-        tf_arena_free(done.arena);
-        latest = done.previous;
-    }
-    spot_http_shut_down();
+static bool configure(tf_call *call, const tf_value *config, const char *client_version) {
+    /* An unknown setting never falls back to the environment: that could be another account. */
+    spot_client *client = tf_is_wholly_known(config) ? client_for(call, config) : NULL;
+    call->provider_data = spot_run_new(client, spot_is_pulumi_version(client_version));
+    return !call->failed;
 }
+
+static void free_run(void *run) { spot_run_free(run); }
 
 static tf_source source_of(tf_arena *arena, const spot_source *source) {
-    return (tf_source){.name = source->name,
-                       .schema = {.description = source->doc,
-                                  .attributes = spot_attributes_of(arena, source->fields)},
-                       .data = source->kind,
-                       .validate = source->validate,
-                       .read = source->read};
+    const spot_field *fields = source->fields ? source->fields : source->build_fields(arena);
+    return (tf_source){
+        .name = source->name,
+        .schema = {.description = source->doc, .attributes = spot_attributes_of(arena, fields)},
+        .data = source->kind,
+        .validate = source->validate,
+        .read = source->read};
 }
 
 tf_provider spot_provider(tf_arena *arena) {
@@ -102,8 +75,9 @@ tf_provider spot_provider(tf_arena *arena) {
     tf_resource *resources = TF_NEW(arena, tf_resource, kind_count + 1);
     tf_source *data_sources = TF_NEW(arena, tf_source, kind_count + TF_COUNT(sources) + 1);
     for (size_t i = 0; i < kind_count; i++) {
-        resources[i] = spot_resource_of(arena, spot_kinds[i]);
-        data_sources[i] = spot_data_source_of(arena, spot_kinds[i]);
+        const spot_kind *kind = spot_kind_assemble(arena, spot_kinds[i]);
+        resources[i] = spot_resource_of(arena, kind);
+        data_sources[i] = spot_data_source_of(arena, kind);
     }
     for (size_t i = 0; i < TF_COUNT(sources); i++)
         data_sources[kind_count + i] = source_of(arena, sources[i]);
@@ -120,7 +94,7 @@ tf_provider spot_provider(tf_arena *arena) {
                  "Manages Rackspace Spot: Kubernetes clusters, node pools and virtual machines.",
              .attributes = setting_attributes},
         .configure = configure,
-        .shut_down = shut_down,
+        .free_provider_data = free_run,
         .resources = resources,
         .data_sources = data_sources,
         .ephemeral_resources = ephemeral_resources,

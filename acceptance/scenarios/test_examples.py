@@ -14,7 +14,7 @@ def test_every_page_has_an_example_and_they_apply(tf, account):
     (tf.path / "versions.tf.json").unlink()
     files = [
         EXAMPLES / "provider/provider.tf",
-        *EXAMPLES.glob("*/*/*.tf"),
+        *(each for each in EXAMPLES.glob("*/*/*.tf") if each.name != "import-by-identity.tf"),
         *EXAMPLES.glob("*/*/*.tfquery.hcl"),
     ]
     for index, file in enumerate(files):

@@ -1,6 +1,7 @@
 """Adopting what was made in the console, with no write."""
 
 import json
+import re
 
 import pytest
 
@@ -130,3 +131,13 @@ def test_import_errors_through_the_cli(tf, account, filled):
     child = account.only("autopilotnodepools")["status"]["allocations"][0]["spotNodePool"]
     tf.fails("import", "spot_spotnodepool.x", child).says("Autopilot manages this pool")
     assert tf.tracked() == set()
+
+
+@pytest.mark.clis("terraform")
+def test_the_examples_of_import_by_identity(tf, account, filled):
+    names = dict(filled)
+    for plural, name in names.items():
+        text = (ROOT / f"examples/resources/spot_{plural[:-1]}/import-by-identity.tf").read_text()
+        tf.write(re.sub(r'name = ".*"', f'name = "{name}"', text), f"{plural}.tf")
+    tf.run("plan", "-generate-config-out=generated.tf")
+    assert_adopted(tf, account, set(names.items()))

@@ -53,6 +53,8 @@ INVALID = [
         WO | {"preemption_webhook_wo_version": 1, "preemption_webhook": "https://b/"},
         "preemption_webhook_wo, not both",
     ),
+    ("spotnodepool", {"name": "workers"}, "name is set by the provider"),
+    ("vmpool", {"max_hourly_cost": 0.001}, "max_hourly_cost is set by the provider"),
     ("vmsshkey", {"public_key": "-----BEGIN OPENSSH PRIVATE KEY-----"}, "That is a private key"),
 ]
 

@@ -161,6 +161,8 @@ def test_a_stored_identity_opens(plugin):
     ("variables", "levels"),
     [
         ({}, set()),
+        ({"TF_LOG": "warn"}, set()),
+        ({"TF_LOG": "warn", "TFPLUGIN6_CLOCK_RATE": "2"}, {"warn"}),
         ({"TF_LOG": "DEBUG"}, {"debug"}),
         ({"TF_LOG": "off", "TF_LOG_PROVIDER": "trace"}, {"trace", "debug"}),
     ],

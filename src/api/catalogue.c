@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "client.h"
+#include "fetch_cache.h"
 #include "http.h"
-#include "memo.h"
 #include "objects.h"
+#include "request.h"
 #include "retry.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
@@ -17,11 +18,11 @@ static spot_result fetch_list(const spot_api *api, const void *plural) {
 }
 
 spot_result spot_regions(const spot_api *api) {
-    return spot_memo(api, "list", "regions", fetch_list, "regions");
+    return spot_fetch_once(api, "list", "regions", fetch_list, "regions");
 }
 
 spot_result spot_server_classes(const spot_api *api) {
-    return spot_memo(api, "list", "serverclasses", fetch_list, "serverclasses");
+    return spot_fetch_once(api, "list", "serverclasses", fetch_list, "serverclasses");
 }
 
 const tf_value *spot_find_named(const tf_value *objects, const char *name) {
@@ -45,8 +46,8 @@ static spot_result fetch_matrix(const spot_api *api, const void *path) {
 }
 
 spot_result spot_version_matrix(const spot_api *api) {
-    return spot_memo(api, "matrix", "", fetch_matrix,
-                     "/api/v1/namespaces/default/configmaps/cloudspace-version-matrix");
+    return spot_fetch_once(api, "matrix", "", fetch_matrix,
+                           "/api/v1/namespaces/default/configmaps/cloudspace-version-matrix");
 }
 
 int spot_version_compare(const char *a, const char *b) {
@@ -87,12 +88,12 @@ static spot_result fetch_public(const spot_api *api, const void *path) {
 }
 
 spot_result spot_price_percentiles(const spot_api *api) {
-    return spot_memo(api, "percentiles", "", fetch_public, "/percentiles.json");
+    return spot_fetch_once(api, "percentiles", "", fetch_public, "/percentiles.json");
 }
 
 spot_result spot_price_history(const spot_api *api, const char *server_class) {
     if (!spot_is_name(server_class))
         return spot_failure(api->arena, SPOT_FAILED, "that is not the name of a server class");
-    return spot_memo(api, "history", server_class, fetch_public,
-                     tf_format(api->arena, "/history/%s", server_class));
+    return spot_fetch_once(api, "history", server_class, fetch_public,
+                           tf_format(api->arena, "/history/%s", server_class));
 }

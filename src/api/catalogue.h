@@ -4,6 +4,11 @@
 
 #include "result.h"
 
+/* Where a server class has its prices. */
+#define SPOT_CLASS_FLOOR "spec.minBidPricePerHour"
+#define SPOT_CLASS_MARKET_PRICE "status.spotPricing.marketPricePerHour"
+#define SPOT_CLASS_ON_DEMAND_PRICE "spec.onDemandPricing.cost"
+
 /* Lists of API objects. */
 spot_result spot_regions(const spot_api *api);
 spot_result spot_server_classes(const spot_api *api);

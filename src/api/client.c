@@ -1,81 +1,29 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "client_parts.h"
-#include "http.h"
-#include "retry.h"
-#include "session.h"
-#include "tfplugin6/json.h"
-#include "tfplugin6/text.h"
 
 spot_client *spot_client_new(const spot_settings *settings) {
     spot_client *client = tf_must(calloc(1, sizeof *client));
+    client->arena = tf_arena_new();
     client->settings = *settings;
-    client->login = spot_login_new(settings);
-    client->shelves = spot_shelves_new();
-    client->memos = spot_memos_new();
+    spot_settings *kept = &client->settings;
+    const char **texts[] = {&kept->token,   &kept->token_source, &kept->client_id,
+                            &kept->api_url, &kept->auth_url,     &kept->prices_url};
+    for (size_t i = 0; i < TF_COUNT(texts); i++) *texts[i] = tf_copy_text(client->arena, *texts[i]);
+    client->http = spot_http_new();
+    client->login = spot_login_new(kept);
+    client->list_caches = spot_list_caches_new();
+    client->fetch_cache = spot_fetch_cache_new();
     return client;
 }
 
 void spot_client_free(spot_client *client) {
     spot_login_free(client->login);
-    spot_shelves_free(client->shelves);
-    spot_memos_free(client->memos);
+    spot_list_caches_free(client->list_caches);
+    spot_fetch_cache_free(client->fetch_cache);
+    spot_http_free(client->http);
+    tf_arena_free(client->arena);
     free(client);
 }
 
 const spot_settings *spot_client_settings(const spot_client *client) { return &client->settings; }
-
-static bool has_text(const tf_value *body, const char *path, const char *text) {
-    return tf_text_equal(tf_text(tf_dig(body, path)), text);
-}
-
-/* A 404 page from a proxy or a wrong api_url must never read as "deleted", nor a stray 200 as the
- * object. */
-static spot_result held_to_name(tf_arena *arena, const spot_request *request, spot_result result) {
-    const tf_value *body = result.body;
-    if (result.code == 404 && has_text(body, "reason", "NotFound") &&
-        has_text(body, "details.name", request->name))
-        result.status = SPOT_NOT_FOUND;
-    bool is_object =
-        has_text(body, "metadata.name", request->name) && tf_get(body, "spec")->type == TF_MAP;
-    if (result.status != SPOT_OK || is_object || strcmp(request->method, "DELETE") == 0)
-        return result;
-    result = spot_failure(arena, SPOT_TRANSIENT, "%s %s: the reply is not the object %s",
-                          request->method, request->path, request->name);
-    result.maybe_acted = true;
-    return result;
-}
-
-spot_result spot_send_once(const spot_api *api, const spot_request *request) {
-    spot_http_request http = {
-        .method = request->method,
-        .url = tf_format(api->arena, "%s%s", api->client->settings.api_url, request->path),
-        .content_type = request->content_type ? request->content_type : "application/json",
-        .body = request->body ? tf_json_print(api->arena, request->body) : NULL,
-        /* Only its answer tells what a create made. */
-        .runs_to_answer = request->name && strcmp(request->method, "POST") == 0};
-    if (request->body && !http.body)
-        return spot_failure(api->arena, SPOT_FAILED, "a value holds a NUL character");
-    if (request->name && strcmp(request->method, "GET") != 0)
-        atomic_store(&api->client->has_written, true);
-
-    spot_result result;
-    for (int tries = 0; tries < 2; tries++) {
-        spot_session session;
-        result = spot_sign_in_once(&session, api, http.bearer);
-        if (result.status != SPOT_OK) return result;
-        http.bearer = session.id_token;
-        result = spot_http_send(api, &http);
-        if (result.status != SPOT_SIGNED_OUT) break;
-    }
-    return request->name ? held_to_name(api->arena, request, result) : result;
-}
-
-static spot_result attempt_send(const spot_api *api, void *request) {
-    return spot_send_once(api, request);
-}
-
-spot_result spot_send(const spot_api *api, const spot_request *request) {
-    return spot_retry(api, attempt_send, (void *)request);
-}

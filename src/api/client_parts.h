@@ -6,23 +6,28 @@
 
 #include "client.h"
 
+typedef struct spot_http spot_http;
 typedef struct spot_login spot_login;
-typedef struct spot_shelves spot_shelves;
-typedef struct spot_memos spot_memos;
+typedef struct spot_list_caches spot_list_caches;
+typedef struct spot_fetch_cache spot_fetch_cache;
 
 struct spot_client {
+    tf_arena *arena; /* Holds the text of the settings. */
     spot_settings settings;
+    spot_http *http;
     spot_login *login;
-    spot_shelves *shelves;
-    spot_memos *memos;
+    spot_list_caches *list_caches;
+    spot_fetch_cache *fetch_cache;
     atomic_bool has_written;
 };
 
+spot_http *spot_http_new(void);
+void spot_http_free(spot_http *http);
 spot_login *spot_login_new(const spot_settings *settings);
 void spot_login_free(spot_login *login);
-spot_shelves *spot_shelves_new(void);
-void spot_shelves_free(spot_shelves *shelves);
-spot_memos *spot_memos_new(void);
-void spot_memos_free(spot_memos *memos);
+spot_list_caches *spot_list_caches_new(void);
+void spot_list_caches_free(spot_list_caches *list_caches);
+spot_fetch_cache *spot_fetch_cache_new(void);
+void spot_fetch_cache_free(spot_fetch_cache *fetch_cache);
 
 #endif

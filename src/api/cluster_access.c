@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "client.h"
-#include "memo.h"
+#include "fetch_cache.h"
 #include "objects.h"
+#include "request.h"
 #include "retry.h"
 #include "tfplugin6/text.h"
 #include "yaml_text.h"
@@ -17,7 +18,7 @@ static spot_result fetch_organizations(const spot_api *api, const void *path) {
 
 static spot_result find_organization(const spot_api *api, const char *id) {
     spot_result result =
-        spot_memo(api, "organizations", "", fetch_organizations, AUTH_API "/organizations");
+        spot_fetch_once(api, "organizations", "", fetch_organizations, AUTH_API "/organizations");
     if (result.status != SPOT_OK) return result;
     const tf_value *all = tf_get(result.body, "organizations");
     for (size_t i = 0; i < all->count; i++) {
@@ -112,7 +113,7 @@ spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api
     if (!read_ca(&access->ca_pem, arena, result.body))
         return spot_failure(arena, SPOT_FAILED, "the generated kubeconfig's CA is not PEM");
 
-    const char *endpoint = tf_text(tf_dig(cloudspace, "status.APIServerEndpoint"));
+    const char *endpoint = spot_endpoint_of(cloudspace);
     const char *shown_as = tf_text(tf_get(organization, "display_name"));
     if (tf_text_is_empty(shown_as)) shown_as = tf_text(tf_get(organization, "name"));
     access->host = tf_text_starts_with(endpoint, "https://")

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client_parts.h"
 #include "reply.h"
 #include "tfplugin6/buffer.h"
 #include "tfplugin6/log.h"
@@ -20,50 +21,56 @@ typedef struct connection {
     CURLM *multi;
 } connection;
 
-static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
-static connection *idle;
-static bool started;
-static X509_STORE *roots;
+struct spot_http {
+    pthread_mutex_t lock; /* Guards the rest. */
+    connection *idle;
+    X509_STORE *roots; /* NULL until the first TLS connection. */
+};
 
-static connection *take_connection(void) {
-    pthread_mutex_lock(&pool_lock);
-    if (!started) curl_global_init(CURL_GLOBAL_DEFAULT);
-    started = true;
-    connection *taken = idle;
-    if (taken) idle = taken->next;
-    pthread_mutex_unlock(&pool_lock);
+spot_http *spot_http_new(void) {
+    spot_http *http = tf_must(calloc(1, sizeof *http));
+    pthread_mutex_init(&http->lock, NULL);
+    curl_global_init(CURL_GLOBAL_DEFAULT);
+    return http;
+}
+
+void spot_http_free(spot_http *http) {
+    for (connection *each = http->idle, *next; each; each = next) {
+        next = each->next;
+        curl_multi_cleanup(each->multi);
+        free(each);
+    }
+    X509_STORE_free(http->roots);
+    curl_global_cleanup();
+    free(http);
+}
+
+static connection *take_connection(spot_http *http) {
+    pthread_mutex_lock(&http->lock);
+    connection *taken = http->idle;
+    if (taken) http->idle = taken->next;
+    pthread_mutex_unlock(&http->lock);
     if (taken) return taken;
     taken = tf_must(calloc(1, sizeof *taken));
     taken->multi = tf_must(curl_multi_init());
     return taken;
 }
 
-static void return_connection(connection *used) {
-    pthread_mutex_lock(&pool_lock);
-    used->next = idle;
-    idle = used;
-    pthread_mutex_unlock(&pool_lock);
-}
-
-void spot_http_shut_down(void) {
-    for (connection *next; idle; idle = next) {
-        next = idle->next;
-        curl_multi_cleanup(idle->multi);
-        free(idle);
-    }
-    X509_STORE_free(roots);
-    if (started) curl_global_cleanup();
-    roots = NULL;
-    started = false;
+static void return_connection(spot_http *http, connection *used) {
+    pthread_mutex_lock(&http->lock);
+    used->next = http->idle;
+    http->idle = used;
+    pthread_mutex_unlock(&http->lock);
 }
 
 /* Parsing the roots costs more than start-up does, so all connections share one store. */
-static CURLcode use_shared_roots(CURL *easy, void *tls_context, void *unused) {
-    (void)easy, (void)unused;
-    pthread_mutex_lock(&pool_lock);
-    if (!roots) roots = spot_load_trusted_roots();
-    SSL_CTX_set1_cert_store(tls_context, roots);
-    pthread_mutex_unlock(&pool_lock);
+static CURLcode use_shared_roots(CURL *easy, void *tls_context, void *context) {
+    (void)easy;
+    spot_http *http = context;
+    pthread_mutex_lock(&http->lock);
+    if (!http->roots) http->roots = spot_load_trusted_roots();
+    SSL_CTX_set1_cert_store(tls_context, http->roots);
+    pthread_mutex_unlock(&http->lock);
     return CURLE_OK;
 }
 
@@ -132,26 +139,27 @@ static void set_options(transfer *work, tf_arena *arena, const spot_http_request
 }
 
 static CURLcode perform(transfer *work, const spot_api *api, const spot_http_request *request) {
-    connection *line = take_connection();
+    connection *pooled = take_connection(api->client->http);
     CURLcode outcome = CURLE_ABORTED_BY_CALLBACK;
     work->easy = tf_must(curl_easy_init());
     struct curl_slist *headers = headers_of(api->arena, request);
     curl_easy_setopt(work->easy, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(work->easy, CURLOPT_SSL_CTX_DATA, api->client->http);
     set_options(work, api->arena, request);
-    curl_multi_add_handle(line->multi, work->easy);
-    while (!tf_stopped() || api->despite_stop || (request->runs_to_answer && work->connected)) {
+    curl_multi_add_handle(pooled->multi, work->easy);
+    while (!tf_stopped() || api->ignore_cancel || (request->finish_once_sent && work->connected)) {
         int running, queued;
-        if (curl_multi_perform(line->multi, &running) != CURLM_OK) tf_must(NULL);
-        const CURLMsg *done = curl_multi_info_read(line->multi, &queued);
+        if (curl_multi_perform(pooled->multi, &running) != CURLM_OK) tf_must(NULL);
+        const CURLMsg *done = curl_multi_info_read(pooled->multi, &queued);
         if (done) {
             outcome = done->data.result;
             break;
         }
-        curl_multi_poll(line->multi, NULL, 0, STOP_CHECK_MILLIS, NULL);
+        curl_multi_poll(pooled->multi, NULL, 0, STOP_CHECK_MILLIS, NULL);
     }
-    curl_multi_remove_handle(line->multi, work->easy);
+    curl_multi_remove_handle(pooled->multi, work->easy);
     curl_slist_free_all(headers);
-    return_connection(line);
+    return_connection(api->client->http, pooled);
     return outcome;
 }
 
@@ -220,8 +228,8 @@ spot_result spot_http_send(const spot_api *api, const spot_http_request *request
     /* Bodies and headers are never logged: they hold tokens, webhooks and user data. */
     tf_log(TF_LOG_DEBUG, "%s %s: HTTP %ld in %lld ms", request->method, request->url, result.code,
            (long long)(tf_now() - began));
-    bool about_the_request = result.status == SPOT_INVALID || result.status == SPOT_DENIED ||
-                             result.status == SPOT_CONFLICT || result.status == SPOT_CANCELLED;
+    bool about_the_request = spot_is_refusal(result) || result.status == SPOT_CONFLICT ||
+                             result.status == SPOT_CANCELLED;
     if (result.status != SPOT_OK && !about_the_request)
         result.message =
             tf_format(api->arena, "%s %s: %s", request->method, request->url, result.message);

@@ -7,13 +7,10 @@
 typedef struct {
     const char *method, *url;
     const char *bearer, *content_type, *body; /* Each may be NULL. */
-    bool runs_to_answer;                      /* Once it is sent, a stop does not end it. */
+    bool finish_once_sent;                    /* Once it is sent, a stop does not end it. */
 } spot_http_request;
 
 /* SPOT_OK is a 2xx reply that is JSON, or empty. It never returns SPOT_NOT_FOUND. */
 spot_result spot_http_send(const spot_api *api, const spot_http_request *request);
-
-/* Closes the connections. No request may be running. */
-void spot_http_shut_down(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "objects.h"
 
-#include "client.h"
+#include "request.h"
 #include "retry.h"
 #include "tfplugin6/text.h"
 #include "url.h"
@@ -13,6 +13,17 @@ const char *spot_name_of(const tf_value *object) {
 
 bool spot_is_being_deleted(const tf_value *object) {
     return !tf_is_empty(tf_dig(object, "metadata.deletionTimestamp"));
+}
+
+const char *spot_endpoint_of(const tf_value *cloudspace) {
+    const char *endpoint = tf_text(tf_dig(cloudspace, "status.APIServerEndpoint"));
+    return tf_text_is_empty(endpoint) ? NULL : endpoint;
+}
+
+int64_t spot_count_at(const tf_value *object, const char *path) {
+    int64_t count = 0;
+    tf_as_integer(&count, tf_dig(object, path));
+    return count;
 }
 
 static const char *path_of(tf_arena *arena, spot_collection collection) {
@@ -36,10 +47,10 @@ static spot_result send_for_object(const spot_api *api, spot_collection collecti
 typedef struct {
     spot_collection collection;
     spot_request request;
-} repeatable;
+} idempotent_request;
 
-static spot_result attempt_repeatable(const spot_api *api, void *context) {
-    const repeatable *work = context;
+static spot_result attempt_idempotent(const spot_api *api, void *context) {
+    const idempotent_request *work = context;
     spot_result result = send_for_object(api, work->collection, work->request);
     /* A merge patch names no version, so a conflict is only the server losing a race. */
     if (result.status == SPOT_CONFLICT) result.status = SPOT_TRANSIENT;
@@ -47,8 +58,8 @@ static spot_result attempt_repeatable(const spot_api *api, void *context) {
 }
 
 spot_result spot_get(const spot_api *api, spot_collection collection, const char *name) {
-    return spot_retry(api, attempt_repeatable,
-                      &(repeatable){collection, {.method = "GET", .name = name}});
+    return spot_retry(api, attempt_idempotent,
+                      &(idempotent_request){collection, {.method = "GET", .name = name}});
 }
 
 spot_result spot_patch(const spot_api *api, spot_collection collection, const char *name,
@@ -57,7 +68,7 @@ spot_result spot_patch(const spot_api *api, spot_collection collection, const ch
                             .name = name,
                             .content_type = "application/merge-patch+json",
                             .body = merge_patch};
-    return spot_retry(api, attempt_repeatable, &(repeatable){collection, request});
+    return spot_retry(api, attempt_idempotent, &(idempotent_request){collection, request});
 }
 
 spot_result spot_create_once(const spot_api *api, spot_collection collection,
@@ -68,7 +79,8 @@ spot_result spot_create_once(const spot_api *api, spot_collection collection,
 }
 
 spot_result spot_delete_once(const spot_api *api, spot_collection collection, const char *name) {
-    return attempt_repeatable(api, &(repeatable){collection, {.method = "DELETE", .name = name}});
+    return attempt_idempotent(
+        api, &(idempotent_request){collection, {.method = "DELETE", .name = name}});
 }
 
 static bool is_list_of_objects(const tf_value *body) {

@@ -34,5 +34,9 @@ spot_result spot_list(const spot_api *api, spot_collection collection);
 /* NULL if it has none. */
 const char *spot_name_of(const tf_value *object);
 bool spot_is_being_deleted(const tf_value *object);
+/* The host of a cloudspace's Kubernetes API, or NULL until its control plane is up. */
+const char *spot_endpoint_of(const tf_value *cloudspace);
+/* The whole number at a dotted path, or 0. */
+int64_t spot_count_at(const tf_value *object, const char *path);
 
 #endif

@@ -47,16 +47,16 @@ static spot_status status_of(long code) {
 }
 
 spot_result spot_read_reply(tf_arena *arena, long code, const char *body, size_t length) {
-    const char *problem = NULL;
-    const tf_value *json = length ? tf_json_parse(&problem, arena, body, length) : &tf_null;
+    tf_json_error error = {0};
+    const tf_value *json = length ? tf_json_read(&error, arena, body, length) : &tf_null;
     spot_result result;
     if (code / 100 == 2 && json) {
         result = spot_success(json);
     } else if (code / 100 == 2) {
         /* A garbled reply may be whole next time; one past a limit will not be. */
-        bool garbled = tf_text_starts_with(problem, "is not valid");
-        result =
-            spot_failure(arena, garbled ? SPOT_TRANSIENT : SPOT_FAILED, "the reply %s", problem);
+        bool garbled = error.code == TF_JSON_MALFORMED;
+        result = spot_failure(arena, garbled ? SPOT_TRANSIENT : SPOT_FAILED, "the reply %s",
+                              error.phrase);
         result.maybe_acted = true;
     } else {
         const char *message = json ? stated_message(json) : NULL;

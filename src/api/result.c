@@ -26,3 +26,7 @@ spot_api spot_scratch(const spot_api *api) {
     scratch.arena = tf_arena_new();
     return scratch;
 }
+
+bool spot_is_refusal(spot_result result) {
+    return result.status == SPOT_INVALID || result.status == SPOT_DENIED;
+}

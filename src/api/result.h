@@ -12,7 +12,7 @@ typedef struct {
     spot_client *client;
     tf_arena *arena;       /* Owns every result. */
     tf_millis retry_until; /* 0 for the usual two minutes. */
-    bool despite_stop;     /* Start, and finish, even after the provider is told to stop. */
+    bool ignore_cancel;    /* Start, and finish, even after the provider is told to stop. */
 } spot_api;
 
 typedef enum {
@@ -41,6 +41,9 @@ spot_result spot_failure(tf_arena *arena, spot_status status, const char *format
     TF_PRINTF(3, 4);
 spot_result spot_result_copy(tf_arena *arena, spot_result result);
 spot_result spot_interrupted(void);
+
+/* True if Spot understood the request and said no. Nothing was changed. */
+bool spot_is_refusal(spot_result result);
 
 /* `api` with a new arena, which the caller frees or merges. */
 spot_api spot_scratch(const spot_api *api);

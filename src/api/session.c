@@ -15,7 +15,7 @@ struct spot_login {
     tf_arena *arena;      /* Holds the last sign-in's text. */
     spot_session session;
     tf_millis renew_at, expires_at;
-    spot_result failure; /* The last sign-in's, which stands until failure_lapses_at. */
+    spot_result failure; /* Of the last sign-in. Callers get it until failure_lapses_at. */
     tf_millis failure_lapses_at;
     atomic_bool rotated;
 };

@@ -2,6 +2,7 @@
  * so after any failure a GET tells whether it is there, and whether it is ours. */
 #include "lifecycle.h"
 #include "patch.h"
+#include "pulumi.h"
 #include "refusal.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
@@ -20,12 +21,12 @@ static const char *new_uuid(tf_arena *arena) {
 typedef struct {
     spot_op *op;
     const tf_value *planned, *mark, *object;
-    spot_persistence persistence;
+    spot_refusal_retries retries;
     bool maybe_made;
 } creation;
 
 static const tf_value *object_to_send(const creation *work) {
-    const spot_op *op = work->op;
+    spot_op *op = work->op;
     const spot_parent *parent = &op->kind->parent;
     const tf_value *object =
         tf_with_path(op->arena, spot_new_object(op, work->planned), "metadata.annotations",
@@ -34,7 +35,9 @@ static const tf_value *object_to_send(const creation *work) {
         object = tf_with_path(
             op->arena, object, "metadata.labels",
             TF_MAP_OF(op->arena, {parent->label, tf_get(work->planned, parent->attribute)}));
-    return op->kind->complete_object ? op->kind->complete_object(op->arena, object) : object;
+    FOR_EACH_HOOK (feature, op->kind, complete_object)
+        object = feature->complete_object(op, object);
+    return object;
 }
 
 static bool is_ours(const creation *work, const tf_value *object) {
@@ -42,35 +45,43 @@ static bool is_ours(const creation *work, const tf_value *object) {
            tf_equal(tf_get(tf_dig(object, "metadata.annotations"), mark_key), work->mark);
 }
 
-/* Succeeds if the object is ours, and is SPOT_CONFLICT with the namesake if it is not. Even a
- * refusal is checked: libcurl can resend a request whose first copy succeeded. */
+/* Reads the object after a failed POST. An interrupt does not stop this, since only the answer can
+ * bring a new object into state. */
+static spot_result read_back(const spot_api *api, const spot_op *op, tf_millis retry_after) {
+    spot_api reader = *api;
+    tf_millis pause = retry_after < SPOT_RETRY_SPAN ? retry_after : SPOT_RETRY_SPAN;
+    if (tf_sleep_until(tf_now() + pause)) {
+        spot_result found = spot_get(&reader, spot_collection_of(op), op->name);
+        if (found.status != SPOT_CANCELLED) return found;
+    }
+    reader.ignore_cancel = true;
+    return spot_get(&reader, spot_collection_of(op), op->name);
+}
+
+/* Succeeds with our object, or is SPOT_CONFLICT with another that has its name. */
 static spot_result attempt_create(const spot_api *api, void *context) {
     creation *work = context;
-    spot_collection collection = spot_collection_of(work->op);
-    spot_result sent = spot_create_once(api, collection, work->object);
+    spot_result sent = spot_create_once(api, spot_collection_of(work->op), work->object);
+    if (sent.status == SPOT_OK) return sent;
     work->maybe_made |= sent.maybe_acted;
-    bool untouched = !sent.code || sent.code == 429 || sent.status == SPOT_SIGNED_OUT;
-    if (sent.status == SPOT_OK || (untouched && !work->maybe_made)) return sent;
+    bool never_arrived = !sent.code || sent.code == 429 || sent.status == SPOT_SIGNED_OUT;
+    if (never_arrived && !work->maybe_made) return sent;
 
-    spot_api looking = *api;
-    tf_millis pause = sent.retry_after < SPOT_RETRY_SPAN ? sent.retry_after : SPOT_RETRY_SPAN;
-    looking.despite_stop = !tf_sleep_until(tf_now() + pause);
+    /* Even a refusal is checked: the request may have arrived twice, and succeeded the first time.
+     */
+    spot_result found = read_back(api, work->op, sent.retry_after);
     sent.retry_after = 0;
-    spot_result found = spot_get(&looking, collection, work->op->name);
-    if (found.status == SPOT_CANCELLED && !looking.despite_stop) {
-        looking.despite_stop = true;
-        found = spot_get(&looking, collection, work->op->name);
-    }
     if (found.status == SPOT_OK && is_ours(work, found.body)) return found;
     if (found.status == SPOT_OK) {
         work->maybe_made = false;
         return (spot_result){
             .status = SPOT_CONFLICT, .message = "it already exists", .body = found.body};
     }
-    if (sent.status != SPOT_CONFLICT) return sent;
-    /* Whatever held the name is gone again, or cannot be seen. */
-    work->maybe_made |= found.status != SPOT_NOT_FOUND;
-    sent.status = SPOT_TRANSIENT;
+    if (sent.status == SPOT_CONFLICT) {
+        /* Whatever had the name is gone again, or cannot be read, so try once more. */
+        work->maybe_made |= found.status != SPOT_NOT_FOUND;
+        sent.status = SPOT_TRANSIENT;
+    }
     return sent;
 }
 
@@ -95,7 +106,7 @@ static spot_result get_parent(const creation *work) {
                : result;
 }
 
-static spot_refusal namesake(const spot_op *op, const tf_value *other) {
+static spot_refusal name_conflict(const spot_op *op, const tf_value *other) {
     if (spot_is_being_deleted(other))
         return (spot_refusal){"The one that has this name is still being deleted. Apply again once "
                               "it is gone, or raise timeouts.create.",
@@ -103,21 +114,20 @@ static spot_refusal namesake(const spot_op *op, const tf_value *other) {
     return (spot_refusal){
         tf_format(op->arena,
                   "It was left untouched. Choose another name, or adopt it:\n\n%s\n\nA replacement "
-                  "that keeps its name must delete first: remove create_before_destroy, or in "
-                  "Pulumi set deleteBeforeReplace.",
-                  spot_import_commands(op)),
+                  "that keeps its name must delete first: %s.",
+                  spot_import_commands(op), spot_how_to_delete_first(op)),
         SPOT_GRACE};
 }
 
-static spot_refusal judge_failure(creation *work, spot_result result) {
+static spot_refusal explain_failure(creation *work, spot_result result) {
     spot_op *op = work->op;
-    if (result.status == SPOT_CONFLICT) return namesake(op, result.body);
+    if (result.status == SPOT_CONFLICT) return name_conflict(op, result.body);
     if (result.status == SPOT_CANCELLED || result.status == SPOT_SIGNED_OUT || !result.code)
         return (spot_refusal){0};
     bool has_parent = op->kind->parent.attribute && result.status != SPOT_TRANSIENT;
     if (has_parent && get_parent(work).status == SPOT_NOT_FOUND) return missing_parent(work);
     spot_refusal refusal = spot_explain(op, result, work->object);
-    if (has_parent && !refusal.patience) refusal.patience = SPOT_ONCE_MORE;
+    if (has_parent && !refusal.retry_for) refusal.retry_for = SPOT_ONCE_MORE;
     return refusal;
 }
 
@@ -127,7 +137,7 @@ static bool inherit_defaults(creation *work) {
         if (!each->inherit || tf_is_present(tf_get(work->planned, each->name))) continue;
         spot_result parent = get_parent(work);
         while (parent.status == SPOT_NOT_FOUND &&
-               spot_persist(&work->persistence, missing_parent(work)))
+               spot_retry_refusal(&work->retries, missing_parent(work)))
             parent = get_parent(work);
         if (parent.status != SPOT_OK)
             return spot_fail_to(
@@ -147,8 +157,8 @@ static const tf_value *post(creation *work) {
     do {
         result = spot_retry(&op->api, attempt_create, work);
         if (result.status == SPOT_OK) return result.body;
-        refusal = judge_failure(work, result);
-    } while (spot_persist(&work->persistence, refusal));
+        refusal = explain_failure(work, result);
+    } while (spot_retry_refusal(&work->retries, refusal));
 
     spot_fail_to(op, "create", result, refusal.advice);
     if (work->maybe_made)
@@ -164,33 +174,24 @@ static const tf_value *post(creation *work) {
 bool spot_create(const tf_value **state, tf_call *call, const tf_change *change) {
     spot_op op = spot_op_for(call, &tf_null);
     const spot_kind *kind = op.kind;
-    tf_millis deadline = spot_deadline(change->planned, "create", SPOT_USUAL_TIMEOUT);
+    tf_millis deadline = spot_write_deadline(&op, change->planned, "create");
     op.name = kind->name_argument ? tf_text(tf_get(change->planned, kind->name_argument))
                                   : new_uuid(op.arena);
     spot_edit edit = spot_edit_of(&op, change);
-    if (!spot_connect(&op, &tf_null) || (kind->before_write && !kind->before_write(&op, &edit)))
-        return false;
+    if (!spot_connect(&op, &tf_null) || !spot_prepare_write(&op, &edit)) return false;
 
     creation work = {.op = &op,
                      .planned = edit.after,
                      .mark = tf_string(op.arena, new_uuid(op.arena)),
-                     .persistence.deadline = deadline};
+                     .retries.deadline = deadline};
     if (!inherit_defaults(&work)) return false;
     work.object = object_to_send(&work);
     const tf_value *object = post(&work);
     if (!object) return false;
 
-    *state = spot_finish_write(&op, change->planned, object, deadline);
-    /* Pulumi's bridge discards the state that comes with an error. */
+    *state = spot_finish_write(&op, change, object, deadline);
     if (call->failed)
-        tf_add_to_error(
-            call,
-            tf_format(
-                op.arena,
-                "The %s was made, and is billed. Terraform and OpenTofu keep it in state as "
-                "tainted, and replace it on the next apply unless you untaint it. Pulumi does "
-                "not keep it: delete it in the Spot console, or adopt it before the next "
-                "update.\n\n%s",
-                spot_subject(&op), spot_import_commands(&op)));
+        tf_add_to_error(call, tf_format(op.arena, "The %s was made, and is billed. %s",
+                                        spot_subject(&op), spot_what_follows_a_failed_create(&op)));
     return !call->failed;
 }

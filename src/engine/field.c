@@ -6,6 +6,18 @@ bool spot_is_argument(const spot_field *field) {
     return field->api && field->flags & (REQUIRED | OPTIONAL);
 }
 
+const spot_field *spot_find_field(const spot_field *fields, const char *name) {
+    for (const spot_field *each = fields; each && each->name; each++)
+        if (strcmp(each->name, name) == 0) return each;
+    return NULL;
+}
+
+size_t spot_count_fields(const spot_field *fields) {
+    size_t count = 0;
+    while (fields && fields[count].name) count++;
+    return count;
+}
+
 static bool plans_as_equivalent(tf_call *call, const tf_attribute *attribute, const tf_value *prior,
                                 const tf_value *configured) {
     return spot_equivalent(call->arena, attribute->data, prior, configured);
@@ -21,10 +33,12 @@ static tf_attribute convert(tf_arena *arena, const spot_field *field, bool read_
         .element = field->element,
         .attributes =
             field->fields ? convert_all(arena, field->fields, read_only || !settable) : NULL,
-        .flags = read_only ? COMPUTED | (field->flags & SENSITIVE) : field->flags % SOURCE_ONLY,
+        .flags =
+            read_only ? COMPUTED | (field->flags & SENSITIVE) : field->flags % DATA_SOURCE_ONLY,
         .description = field->doc,
         .data = field};
     if (read_only) return attribute;
+    if (field->usage) attribute.description = tf_format(arena, "%s %s", field->doc, field->usage);
     attribute.validate = field->validate;
     attribute.one_of = field->one_of;
     attribute.default_value = field->default_value;
@@ -32,8 +46,7 @@ static tf_attribute convert(tf_arena *arena, const spot_field *field, bool read_
 }
 
 static tf_attribute *convert_all(tf_arena *arena, const spot_field *fields, bool read_only) {
-    size_t count = 0;
-    while (fields[count].name) count++;
+    size_t count = spot_count_fields(fields);
     tf_attribute *attributes = TF_NEW(arena, tf_attribute, count + 1);
     for (size_t i = 0; i < count; i++) attributes[i] = convert(arena, &fields[i], read_only);
     return attributes;
@@ -97,7 +110,7 @@ static const tf_value *mismatch(decoding *work, const char *path, const tf_value
 
 /* As tf_dig, but a step of the wrong type must not read as "absent". */
 static const tf_value *dig_checked(decoding *work, const tf_value *raw, const char *path) {
-    for (const char *dot = path; (dot = strchr(dot, '.')); dot++) {
+    for (const char *dot = strchr(path, '.'); dot; dot = strchr(dot + 1, '.')) {
         const char *above = tf_copy_bytes(work->arena, path, (size_t)(dot - path));
         const tf_value *step = tf_dig(raw, above);
         if (!tf_is_null(step) && step->type != TF_MAP) mismatch(work, above, step, "an object");

@@ -1,4 +1,4 @@
-/* A field is one row of a table: an attribute, and where and how the API holds it.
+/* A field describes one attribute, and where and how the API holds it.
  * Tables end at a NULL name. Results belong to the arena. */
 #ifndef SPOT_ENGINE_FIELD_H
 #define SPOT_ENGINE_FIELD_H
@@ -11,18 +11,17 @@ enum {
     COMPUTED = TF_COMPUTED,
     SENSITIVE = TF_SENSITIVE,
     REPLACE = TF_REQUIRES_REPLACE,
-    /* Computed once. */
+    /* Computed, and never changes once it has a value. */
     STABLE = TF_COMPUTED | TF_USE_STATE_FOR_UNKNOWN,
     /* Any default is for a new object; afterwards, unset keeps the live value. */
     DEFAULTED = TF_OPTIONAL | TF_COMPUTED | TF_DEFAULT_ON_CREATE,
     /* A setting of the provider's own, which returns to its default when unset. */
-    LOCAL = TF_OPTIONAL | TF_COMPUTED,
+    PROVIDER_ONLY = TF_OPTIONAL | TF_COMPUTED,
 
-    /* Rows with a path are in the resource and its data source, others in the resource alone. */
-    SOURCE_ONLY = 1 << 16,
-    SOURCE_TOO = 1 << 17,
-    /* rackerlabs/spot let users set it on the data source, to no effect. */
-    SOURCE_SETTABLE = 1 << 18,
+    /* By default, a field that has an API path is in the resource and in its data source, and any
+     * other is in the resource alone. */
+    DATA_SOURCE_ONLY = 1 << 16,
+    ALSO_IN_DATA_SOURCE = 1 << 17,
 };
 
 /* Converts between a field's plain JSON and the API's form. Both halves also get null. */
@@ -35,9 +34,10 @@ typedef struct {
 typedef struct spot_field {
     const char *name;
     tf_type type, element;
-    const struct spot_field *fields; /* Nested rows, whose paths are relative. */
+    const struct spot_field *fields; /* Nested fields, whose paths are relative. */
     unsigned flags;
     const char *doc;
+    const char *usage; /* What users who set it should know. Data sources leave it out. */
     tf_validator *validate;
     const char *const *one_of;
     const tf_value *default_value;
@@ -52,16 +52,20 @@ typedef struct spot_field {
 } spot_field;
 
 // clang-format off
-#define STATUS_ROW(attribute, value_type, path, text) \
+#define STATUS_FIELD(attribute, value_type, path, text) \
     {.name = (attribute), .type = (value_type), .flags = COMPUTED, .api = (path), .doc = (text)}
 /* The same, for a value that is null when Spot leaves it out. */
-#define NULLABLE_ROW(attribute, value_type, path, text) \
+#define NULLABLE_FIELD(attribute, value_type, path, text) \
     {.name = (attribute), .type = (value_type), .flags = COMPUTED, .api = (path), \
      .absent = &tf_null, .doc = (text)}
 // clang-format on
 
 /* True if users set it and the API holds it. */
 bool spot_is_argument(const spot_field *field);
+
+/* The field of that name, or NULL. */
+const spot_field *spot_find_field(const spot_field *fields, const char *name);
+size_t spot_count_fields(const spot_field *fields);
 
 tf_attribute spot_attribute_of(tf_arena *arena, const spot_field *field);
 const tf_attribute *spot_attributes_of(tf_arena *arena, const spot_field *fields);
@@ -74,7 +78,7 @@ const tf_value *spot_encode(tf_arena *arena, const spot_field *field, const tf_v
 /* These return NULL, and set `problem` to a phrase, when the API's value has the wrong type. */
 const tf_value *spot_decode(const char **problem, tf_arena *arena, const spot_field *field,
                             const tf_value *object);
-/* Every row that has a path, laid over `base`. */
+/* Every field that has a path, laid over `base`. */
 const tf_value *spot_decode_all(const char **problem, tf_arena *arena, const spot_field *fields,
                                 const tf_value *object, const tf_value *base);
 

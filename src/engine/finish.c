@@ -1,15 +1,22 @@
 /* After a write succeeds the object exists, so nothing here may lose it. */
 #include <time.h>
 
+#include "find.h"
 #include "lifecycle.h"
+#include "state.h"
 #include "wait.h"
 
-static bool has_settled(const tf_value *object, const void *kind) {
-    return ((const spot_kind *)kind)->is_settled(object);
+static const char *first_progress(spot_op *op, const tf_value *object, const void *change) {
+    FOR_EACH_HOOK (feature, op->kind, progress) {
+        const char *progress = feature->progress(op, change, object);
+        if (progress) return progress;
+    }
+    return NULL;
 }
 
-static const tf_value *wait_until_ready(spot_op *op, const tf_value *object, tf_millis deadline) {
-    spot_wait wait = spot_wait_until(op, object, deadline, has_settled, op->kind);
+static const tf_value *wait_for_features(spot_op *op, const tf_change *change,
+                                         const tf_value *object, tf_millis deadline) {
+    spot_wait wait = spot_wait_until(op, object, deadline, first_progress, change);
     if (wait.last_poll.status == SPOT_NOT_FOUND) {
         spot_fail_to(op, "wait for", wait.last_poll,
                      "Something else deleted it during the wait. Apply again to make it anew.");
@@ -23,12 +30,14 @@ static const tf_value *wait_until_ready(spot_op *op, const tf_value *object, tf_
             tf_warning(op->call, NULL, "Lost sight of the object",
                        "The last look at the %s failed: %s", spot_subject(op),
                        wait.last_poll.message);
-        op->kind->judge_wait(op, wait.object);
+        FOR_EACH_HOOK (feature, op->kind, report_wait_result) {
+            if (!op->call->failed) feature->report_wait_result(op, change, wait.object);
+        }
     }
     return wait.object;
 }
 
-/* The plan stands; only its unknowns come from the API. Any other drift is for the next read. */
+/* The result must match the plan, so only its unknown values come from the API. */
 static const tf_value *fill_unknowns(spot_op *op, const tf_value *state, const tf_value *object) {
     for (const spot_field *each = op->kind->fields; each->name; each++) {
         if (!each->api || tf_is_wholly_known(tf_get(state, each->name))) continue;
@@ -43,16 +52,16 @@ static const tf_value *fill_unknowns(spot_op *op, const tf_value *state, const t
     return state;
 }
 
-const tf_value *spot_finish_write(spot_op *op, const tf_value *planned, const tf_value *object,
+const tf_value *spot_finish_write(spot_op *op, const tf_change *change, const tf_value *object,
                                   tf_millis deadline) {
     spot_api brief = op->api;
     brief.retry_until = tf_now() + 10 * TF_SECOND;
     spot_result with_parent = spot_with_parent(op, &brief, spot_success(object), 0);
     if (with_parent.status == SPOT_OK) object = with_parent.body;
-    if (op->kind->is_settled && tf_get(planned, "wait_until_ready")->truth)
-        object = wait_until_ready(op, object, deadline);
+    if (spot_wanted_wait(op, change->planned))
+        object = wait_for_features(op, change, object, deadline);
 
-    const tf_value *state = fill_unknowns(op, planned, object);
+    const tf_value *state = fill_unknowns(op, change->planned, object);
     if (tf_is_unknown(tf_get(state, "last_updated")))
         state = tf_with(op->arena, state, "last_updated",
                         tf_string(op->arena, tf_timestamp(op->arena, time(NULL))));

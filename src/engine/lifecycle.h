@@ -1,8 +1,12 @@
-/* The steps that every kind shares, for the engine alone. Results belong to the call's arena. */
+/* The library's callbacks, which every kind shares. Results belong to the call's arena. */
 #ifndef SPOT_ENGINE_LIFECYCLE_H
 #define SPOT_ENGINE_LIFECYCLE_H
 
 #include "kind.h"
+
+/* `kind` is assembled. The schemas belong to the arena. */
+tf_resource spot_resource_of(tf_arena *arena, const spot_kind *kind);
+tf_source spot_data_source_of(tf_arena *arena, const spot_kind *kind);
 
 bool spot_plan(tf_call *call, tf_change *change);
 bool spot_create(const tf_value **state, tf_call *call, const tf_change *change);
@@ -13,20 +17,11 @@ bool spot_upgrade(const tf_value **state, tf_call *call, int64_t stored_version)
 bool spot_import(const tf_value **state, tf_call *call, const char *id, const tf_value *identity);
 bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config);
 
-/* Adds the name, the namespace, local defaults and derived values where `state` lacks them. */
-const tf_value *spot_complete_state(const spot_op *op, const tf_value *state);
-
-/* The name of the parent that an API object refers to, or NULL. */
-const char *spot_parent_name(const spot_kind *kind, const tf_value *object);
-/* Puts the parent into a successful result, for a kind that reads it. With `since`, as a poll. */
-spot_result spot_with_parent(const spot_op *op, const spot_api *api, spot_result result,
-                             tf_millis since);
-
-/* False after reporting that deletion_protection forbids it. */
-bool spot_may_destroy(spot_op *op, const tf_value *state);
+/* False for an update that spot_plan found to change only the provider's own settings. */
+bool spot_plan_has_write(const tf_change *change);
 
 /* What follows a successful write: the wait, if one is wanted, and the new state. */
-const tf_value *spot_finish_write(spot_op *op, const tf_value *planned, const tf_value *object,
+const tf_value *spot_finish_write(spot_op *op, const tf_change *change, const tf_value *object,
                                   tf_millis deadline);
 
 #endif

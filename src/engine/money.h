@@ -19,7 +19,7 @@ const char *spot_price_in(tf_arena *arena, const tf_value *raw);
 extern const spot_codec spot_price_codec;
 
 // clang-format off
-#define PRICE_ROW(attribute, path, text) \
+#define PRICE_FIELD(attribute, path, text) \
     {.name = (attribute), .type = TF_NUMBER, .flags = COMPUTED, .api = (path), \
      .codec = &spot_price_codec, .absent = &tf_null, .doc = (text)}
 // clang-format on

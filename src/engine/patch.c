@@ -1,8 +1,10 @@
 #include "patch.h"
 
+#include "state.h"
+
 spot_edit spot_edit_of(const spot_op *op, const tf_change *change) {
-    spot_edit edit = {change->prior, change->planned, change->config};
-    if (op->kind->shape_edit) op->kind->shape_edit(op->arena, &edit);
+    spot_edit edit = {change->prior, change->planned, change->config, &tf_empty_map};
+    FOR_EACH_HOOK (feature, op->kind, adjust_diff) feature->adjust_diff(op->arena, &edit);
     return edit;
 }
 
@@ -13,19 +15,14 @@ static bool is_changed_in_place(tf_arena *arena, const spot_field *field, const 
     /* Where unset means "keep the live value", null must not clear it. */
     if (field->flags & COMPUTED && (tf_is_null(after) || tf_is_null(before)))
         return !tf_is_null(after);
-    return !spot_equivalent(arena, field, before, after);
+    return tf_get(edit->forced, field->name)->truth ||
+           !spot_equivalent(arena, field, before, after);
 }
 
-bool spot_state_may_lack(const spot_field *field, const tf_value *before) {
-    /* Only state that this provider has written to has both. */
-    bool may_be_old =
-        tf_is_null(tf_get(before, "namespace")) || tf_is_null(tf_get(before, "last_updated"));
-    return tf_is_empty(tf_get(before, field->name)) && (field->flags & COMPUTED || may_be_old);
-}
-
-bool spot_drop_settled_rows(spot_op *op, spot_edit *edit) {
+bool spot_drop_fields_already_set(spot_op *op, spot_edit *edit) {
     for (const spot_field *each = op->kind->fields; each->name; each++) {
-        if (!is_changed_in_place(op->arena, each, edit) || !spot_state_may_lack(each, edit->before))
+        if (!is_changed_in_place(op->arena, each, edit) ||
+            !spot_state_may_lack(each, edit->before) || tf_get(edit->forced, each->name)->truth)
             continue;
         if (!spot_read_live(op, edit->before)) return false;
         const char *problem;
@@ -34,6 +31,13 @@ bool spot_drop_settled_rows(spot_op *op, spot_edit *edit) {
         const tf_value *after = tf_get(edit->after, each->name);
         if (spot_equivalent(op->arena, each, live, after))
             edit->before = tf_with(op->arena, edit->before, each->name, after);
+    }
+    return true;
+}
+
+bool spot_prepare_write(spot_op *op, spot_edit *edit) {
+    FOR_EACH_HOOK (feature, op->kind, before_write) {
+        if (!feature->before_write(op, edit)) return false;
     }
     return true;
 }
@@ -69,7 +73,7 @@ const tf_value *spot_merge_patch(tf_arena *arena, const spot_field *fields, cons
     const tf_value *patch = &tf_empty_map;
     for (const spot_field *each = fields; each->name; each++) {
         const tf_value *after = tf_get(edit->after, each->name);
-        /* What is still unknown at apply is for the server to say. */
+        /* A value that is still unknown at apply is one that Spot chooses. */
         if (!is_changed_in_place(arena, each, edit) || !tf_is_wholly_known(after)) continue;
         const tf_value *value = spot_encode(arena, each, after);
         if (each->type == TF_MAP)

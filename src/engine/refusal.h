@@ -9,13 +9,13 @@ typedef struct {
     tf_millis deadline, first_refused_at;
     spot_backoff backoff;
     bool tried_once_more;
-} spot_persistence;
+} spot_refusal_retries;
 
-/* What the kind makes of `result`: nothing, unless it is a refusal. */
+/* What the kind's features make of `result`: nothing, unless it is a refusal. */
 spot_refusal spot_explain(spot_op *op, spot_result result, const tf_value *written);
 
 /* Sleeps and returns true if the write is worth another try. */
-bool spot_persist(spot_persistence *persistence, spot_refusal refusal);
+bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal);
 
 /* Terraform runs unrelated changes at once, so what is in the way may be about to go. */
 #define SPOT_GRACE (4 * TF_SECOND)

@@ -1,18 +1,16 @@
 /* A kind as a resource and a list resource. */
 #include "lifecycle.h"
-#include "tfplugin6/text.h"
-#include "url.h"
 
-#define TIMEOUT_ROW(step, waits_for)                                                            \
+#define TIMEOUT_FIELD(step, waits_for)                                                          \
     {                                                                                           \
         .name = (step), .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_duration, \
         .doc = "How long to wait for " waits_for ", such as `45m`. The default is `20m`."       \
     }
 
 static const spot_field timeouts[] = {
-    TIMEOUT_ROW("create", "a new object to be ready, or its name to be free"),
-    TIMEOUT_ROW("update", "a changed object to be ready"),
-    TIMEOUT_ROW("delete", "the object to be gone"),
+    TIMEOUT_FIELD("create", "a new object to be ready, or its name to be free"),
+    TIMEOUT_FIELD("update", "a changed object to be ready"),
+    TIMEOUT_FIELD("delete", "the object to be gone"),
     {0},
 };
 
@@ -54,34 +52,23 @@ static const tf_value *identify(tf_call *call, const tf_value *state) {
                : &tf_null;
 }
 
-bool spot_validate_label(tf_call *call, const tf_path *path, const tf_value *value) {
-    return spot_is_label(value->text) ||
-           tf_error(call, path, "Invalid name",
-                    "%s is \"%s\". A name is 1 to 63 lowercase letters, digits and hyphens, and "
-                    "neither starts nor ends with a hyphen.",
-                    tf_path_text(call->arena, path), value->text);
-}
-
-bool spot_validate_name(tf_call *call, const tf_path *path, const tf_value *value) {
-    return spot_is_name(value->text) ||
-           tf_error(call, path, "Invalid name",
-                    "%s is \"%s\". Such a name is lowercase letters, digits, dots and hyphens.",
-                    tf_path_text(call->arena, path), value->text);
+static bool validate(tf_call *call, const tf_value *config) {
+    const spot_kind *kind = call->type_data;
+    FOR_EACH_HOOK (feature, kind, validate) feature->validate(call, config);
+    return !call->failed;
 }
 
 static const tf_attribute *resource_attributes(tf_arena *arena, const spot_kind *kind) {
-    size_t count = 0;
-    while (kind->fields[count].name) count++;
+    size_t count = spot_count_fields(kind->fields);
     tf_attribute *attributes = TF_NEW(arena, tf_attribute, count + TF_COUNT(common_fields) + 1);
     tf_attribute *next = attributes;
     for (size_t i = 0; i < TF_COUNT(common_fields); i++)
         *next++ = spot_attribute_of(arena, &common_fields[i]);
     for (const spot_field *each = kind->fields; each->name; each++) {
-        if (each->flags & SOURCE_ONLY) continue;
         *next = spot_attribute_of(arena, each);
         if (each->flags & REPLACE)
             next->description =
-                tf_format(arena, "%s Changing it replaces the %s.", each->doc, kind->noun);
+                tf_format(arena, "%s Changing it replaces the %s.", next->description, kind->noun);
         next++;
     }
     return attributes;
@@ -107,7 +94,7 @@ tf_resource spot_resource_of(tf_arena *arena, const spot_kind *kind) {
         .read = spot_read,
         .update = spot_update,
         .destroy = spot_destroy,
-        .validate = kind->validate,
+        .validate = validate,
         .plan = spot_plan,
         .upgrade = spot_upgrade,
         .import = spot_import,

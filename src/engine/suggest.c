@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "objects.h"
+#include "catalogue.h"
 #include "tfplugin6/text.h"
 
 enum { LONGEST_COMPARED = 64, SUGGESTIONS = 3 };
@@ -24,7 +24,7 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[b_length];
 }
 
-const char *spot_nearest_names(tf_arena *arena, const tf_value *objects, const char *name) {
+static const char *nearest_names(tf_arena *arena, const tf_value *objects, const char *name) {
     size_t *distances = TF_NEW(arena, size_t, objects->count);
     for (size_t i = 0; i < objects->count; i++)
         distances[i] = edit_distance(name, spot_name_of(objects->items[i].value));
@@ -37,4 +37,14 @@ const char *spot_nearest_names(tf_arena *arena, const tf_value *objects, const c
         distances[best] = SIZE_MAX;
     }
     return names;
+}
+
+const tf_value *spot_catalogue_entry(spot_op *op, const tf_value *objects, const char *noun,
+                                     const char *attribute, const char *name) {
+    const tf_value *found = spot_find_named(objects, name);
+    if (!tf_is_null(found)) return found;
+    tf_error(op->call, TF_AT(attribute), tf_format(op->arena, "Unknown %s", noun),
+             "Spot has no %s \"%s\". The nearest names are: %s.", noun, name,
+             nearest_names(op->arena, objects, name));
+    return NULL;
 }

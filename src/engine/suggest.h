@@ -1,9 +1,11 @@
 #ifndef SPOT_ENGINE_SUGGEST_H
 #define SPOT_ENGINE_SUGGEST_H
 
-#include "tfplugin6/value.h"
+#include "operation.h"
 
-/* The names of the three API objects closest in spelling, joined by commas, in the arena. */
-const char *spot_nearest_names(tf_arena *arena, const tf_value *objects, const char *name);
+/* The named item of a catalogue list, or NULL after an error at `attribute` that suggests the
+ * names closest in spelling. The list owns the item. */
+const tf_value *spot_catalogue_entry(spot_op *op, const tf_value *objects, const char *noun,
+                                     const char *attribute, const char *name);
 
 #endif

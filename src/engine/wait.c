@@ -1,12 +1,30 @@
 #include "wait.h"
 
-#include "lifecycle.h"
-#include "shared_reads.h"
+#include "find.h"
+#include "list_cache.h"
 
-tf_millis spot_deadline(const tf_value *state, const char *step, tf_millis usual_span) {
+tf_millis spot_deadline(const tf_value *state, const char *step, tf_millis default_span) {
     const char *text = tf_text(tf_get(tf_get(state, "timeouts"), step));
-    if (text) tf_duration_parse(&usual_span, text);
-    return tf_now() + usual_span;
+    if (text) tf_duration_parse(&default_span, text);
+    return tf_now() + default_span;
+}
+
+tf_millis spot_wanted_wait(const spot_op *op, const tf_value *planned) {
+    tf_millis longest = 0;
+    FOR_EACH_HOOK (feature, op->kind, wants_wait) {
+        tf_millis span = feature->wants_wait(planned);
+        if (span > longest) longest = span;
+    }
+    return longest;
+}
+
+tf_millis spot_default_write_timeout(const spot_op *op, const tf_value *planned) {
+    tf_millis wanted = spot_wanted_wait(op, planned);
+    return wanted ? wanted : SPOT_DEFAULT_TIMEOUT;
+}
+
+tf_millis spot_write_deadline(const spot_op *op, const tf_value *planned, const char *step) {
+    return spot_deadline(planned, step, spot_default_write_timeout(op, planned));
 }
 
 /* Polls fall on a grid that all waiters share, so that one list can answer them together. */
@@ -47,22 +65,34 @@ static spot_wait_end poll_once(watch *work, const spot_op *op, bool shared, tf_m
     return result.status == SPOT_OK ? SPOT_WAIT_DONE : SPOT_WAIT_FAILED;
 }
 
+static bool is_finished(const spot_op *op, const tf_value *object, spot_progress *progress,
+                        const void *context) {
+    if (tf_is_null(object)) return false;
+    spot_op poll = *op;
+    poll.api = spot_scratch(&op->api);
+    poll.arena = poll.api.arena;
+    bool finished = !progress(&poll, object, context);
+    tf_arena_free(poll.arena);
+    return finished;
+}
+
 spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis deadline,
-                          spot_condition *condition, const void *context) {
+                          spot_progress *progress, const void *context) {
     watch work = {
         {.object = object, .last_poll = spot_success(&tf_null)}, tf_arena_new(), tf_arena_new()};
     spot_wait *seen = &work.seen;
     size_t polls = 0;
-    for (; !seen->end && !(tf_is_present(seen->object) && condition(seen->object, context));
-         polls++) {
-        /* Many waits end at their first look, where a list would be waste. */
+    while (seen->end == SPOT_WAIT_DONE && !is_finished(op, seen->object, progress, context)) {
+        /* Many waits end at their first poll, so only later ones count towards sharing a list. */
         if (polls == 1) count_waiter(op, 1);
         tf_millis tick = next_tick(polls, deadline);
-        if (polls && tf_now() >= deadline)
+        if (polls > 0 && tf_now() >= deadline)
             seen->end = SPOT_WAIT_TIMED_OUT;
+        else if (!tf_sleep_until(tick))
+            seen->end = SPOT_WAIT_INTERRUPTED;
         else
-            seen->end = tf_sleep_until(tick) ? poll_once(&work, op, polls > 0, tick, deadline)
-                                             : SPOT_WAIT_INTERRUPTED;
+            seen->end = poll_once(&work, op, polls > 0, tick, deadline);
+        polls++;
     }
     if (polls > 1) count_waiter(op, -1);
     tf_arena_merge(op->arena, work.holds_object);

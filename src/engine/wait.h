@@ -1,7 +1,7 @@
 #ifndef SPOT_ENGINE_WAIT_H
 #define SPOT_ENGINE_WAIT_H
 
-#include "operation.h"
+#include "kind.h"
 
 typedef enum {
     SPOT_WAIT_DONE,
@@ -17,16 +17,24 @@ typedef struct {
     spot_result last_poll;
 } spot_wait;
 
-typedef bool spot_condition(const tf_value *object, const void *context);
+/* Says how far the object has got, such as "has won 1 of 3 servers", or NULL to end the wait. The
+ * arena of `op` lasts for this poll only. */
+typedef const char *spot_progress(spot_op *op, const tf_value *object, const void *context);
 
-/* Polls the operation's object until `condition` holds. It outlasts outages, and fails on any
+/* Polls the operation's object until `progress` is NULL. It outlasts outages, and fails on any
  * other error, NotFound included. `object` is the latest view so far, or null. */
 spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis deadline,
-                          spot_condition *condition, const void *context);
+                          spot_progress *progress, const void *context);
 
 /* When the time that `state` allows under timeouts.`step` runs out, counting from now. */
-tf_millis spot_deadline(const tf_value *state, const char *step, tf_millis usual_span);
+tf_millis spot_deadline(const tf_value *state, const char *step, tf_millis default_span);
 
-#define SPOT_USUAL_TIMEOUT (20 * TF_MINUTE)
+/* The longest default timeout of the waits that `planned` asks for, or 0 if it asks for none. */
+tf_millis spot_wanted_wait(const spot_op *op, const tf_value *planned);
+/* The default timeout of a create or an update, and the deadline that follows from it. */
+tf_millis spot_default_write_timeout(const spot_op *op, const tf_value *planned);
+tf_millis spot_write_deadline(const spot_op *op, const tf_value *planned, const char *step);
+
+#define SPOT_DEFAULT_TIMEOUT (20 * TF_MINUTE)
 
 #endif

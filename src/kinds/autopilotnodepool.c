@@ -1,66 +1,5 @@
+#include "feature_list.h"
 #include "kinds.h"
-#include "rows.h"
-
-static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
-static const tf_value any = TF_STRING_CONSTANT("any");
-static const tf_value lowest_price = TF_STRING_CONSTANT("LowestPrice");
-
-static bool validate_bounds(tf_call *call, const tf_path *path, const tf_value *bounds) {
-    int64_t most = spot_count_at(bounds, "max");
-    return !most || spot_count_at(bounds, "min") <= most ||
-           tf_error(call, path, "Invalid node size", "In vcpus_per_node, min is more than max.");
-}
-
-static bool validate_vcpus(tf_call *call, const tf_path *path, const tf_value *value) {
-    return tf_validate_count(call, path, value) && spot_validate_positive(call, path, value);
-}
-
-// clang-format off
-static const spot_field node_size_fields[] = {
-    {.name = "min", .type = TF_NUMBER, .flags = OPTIONAL, .api = "min", .validate = validate_vcpus,
-     .doc = "Fewest vCPUs in a node."},
-    {.name = "max", .type = TF_NUMBER, .flags = OPTIONAL, .api = "max", .validate = validate_vcpus,
-     .doc = "Most vCPUs in a node."},
-    {0},
-};
-
-static const spot_field allocation_fields[] = {
-    STATUS_ROW("server_class", TF_STRING, "serverClass", "Class of the servers."),
-    STATUS_ROW("spotnodepool", TF_STRING, "spotNodePool", "The pool that Autopilot made for them."),
-    STATUS_ROW("desired_nodes", TF_NUMBER, "desiredNodes", "Number of nodes wanted."),
-    STATUS_ROW("won_nodes", TF_NUMBER, "wonNodes", "Number of nodes won."),
-    {0},
-};
-
-static const spot_field fields[] = {
-    POOL_NAME_ROW,
-    CLOUDSPACE_NAME_ROW,
-    {.name = "region", .type = TF_STRING, .flags = DEFAULTED | REPLACE, .api = "spec.region",
-     .inherit = "spec.region", .validate = spot_validate_name,
-     .doc = "Region, which must be the cloudspace's. A new pool gets that."},
-    {.name = "total_vcpus", .type = TF_NUMBER, .flags = REQUIRED, .api = "spec.vcpu.total",
-     .validate = validate_vcpus,
-     .doc = "vCPUs to keep, a multiple of the smallest node that is allowed."},
-    {.name = "budget_per_hour", .type = TF_NUMBER, .flags = REQUIRED, .api = "spec.budgetPerHour",
-     .codec = &spot_price_codec, .validate = spot_validate_positive,
-     .doc = "Ceiling on all of the pool's bids together, in US dollars an hour."},
-    {.name = "vcpus_per_node", .type = TF_OBJECT, .fields = node_size_fields, .flags = OPTIONAL,
-     .api = "spec.vcpuPerNode", .validate = validate_bounds, .doc = "Bounds on a node's size."},
-    {.name = "memory_per_vcpu", .type = TF_STRING, .flags = DEFAULTED, .default_value = &any,
-     .api = "spec.memoryPerVCPU", .one_of = memory_ratios,
-     .doc = "GB of memory for each vCPU: `2`, `4`, `8`, or `any`, which a new pool gets."},
-    {.name = "allocation_strategy", .type = TF_STRING, .flags = DEFAULTED,
-     .default_value = &lowest_price, .api = "spec.allocationStrategy",
-     .validate = tf_validate_not_empty,
-     .doc = "How classes are chosen. A new pool gets `LowestPrice`, the only one known."},
-    NODE_METADATA_ROWS(0),
-    STATUS_ROW("phase", TF_STRING, "status.phase", "Spot's phase for it."),
-    STATUS_ROW("managed_vcpus", TF_NUMBER, "status.managedVCPUs", "vCPUs that it holds now."),
-    {.name = "allocations", .type = TF_LIST, .fields = allocation_fields, .flags = COMPUTED,
-     .api = "status.allocations", .doc = "What Autopilot has chosen."},
-    {0},
-};
-// clang-format on
 
 const spot_kind spot_autopilotnodepool = {
     .type_name = "spot_autopilotnodepool",
@@ -68,6 +7,7 @@ const spot_kind spot_autopilotnodepool = {
     .doc = "A number of vCPUs, for which Spot picks the classes and the bids within a budget.",
     .api_kind = "AutopilotNodePool",
     .plural = "autopilotnodepools",
-    .fields = fields,
-    .parent = CLOUDSPACE_PARENT,
+    .features =
+        FEATURES(&spot_generated_name, &spot_in_cloudspace, &spot_autopilot, &spot_node_metadata),
+    .parent = SPOT_CLOUDSPACE_PARENT,
 };

@@ -1,17 +1,14 @@
+#include "feature_list.h"
 #include "kinds.h"
-#include "market.h"
-#include "rows.h"
+#include "names.h"
 
 // clang-format off
 static const spot_field fields[] = {
-    NAME_ROW,
-    REGION_ROW,
     {.name = "ssh_key_name", .type = TF_STRING, .flags = REQUIRED | REPLACE,
      .api = "spec.vmSshKeyRef.name", .reference = "spec.vmSshKeyRef",
      .validate = spot_validate_label, .doc = "The `spot_vmsshkey` that its machines accept."},
-    WEBHOOK_ROW(0),
-    STATUS_ROW("phase", TF_STRING, "status.phase", "Spot's phase for it, such as `Ready`."),
-    STATUS_ROW("health", TF_STRING, "status.health", "Spot's view of its health."),
+    STATUS_FIELD("phase", TF_STRING, "status.phase", "Spot's phase for it, such as `Ready`."),
+    STATUS_FIELD("health", TF_STRING, "status.health", "Spot's view of its health."),
     {0},
 };
 // clang-format on
@@ -23,7 +20,7 @@ const spot_kind spot_vmcloudspace = {
     .api_kind = "VMCloudSpace",
     .plural = "vmcloudspaces",
     .fields = fields,
+    .features = FEATURES(&spot_chosen_name, &spot_region, &spot_webhook),
     .name_argument = "name",
     .parent = {.attribute = "ssh_key_name", .plural = "vmsshkeys", .noun = "SSH key"},
-    .review = spot_review_region,
 };

@@ -1,87 +1,100 @@
 /* What the organisation has, for adopting it. What an object lacks is null, never a default. */
+#include "feature_list.h"
 #include "lookup.h"
-#include "money.h"
+
+/* An attribute of the list: a field that a feature already describes. Tables end at NULL. */
+typedef struct {
+    const spot_feature *feature;
+    const char *name;
+} column;
+
+static const column cloudspace_columns[] = {
+    {&spot_region, "region"},
+    {&spot_kubernetes_version, "kubernetes_version"},
+    {&spot_cni, "cni"},
+    {&spot_ha_control_plane, "hacontrol_plane"},
+    {&spot_gpu_support, "gpu_enabled"},
+    {&spot_deployment_type, "deployment_type"},
+    {&spot_webhook, "preemption_webhook"},
+    {&spot_control_plane, "phase"},
+    {&spot_control_plane, "api_server_endpoint"},
+    {0},
+};
+
+static const column pool_columns[] = {
+    {&spot_in_cloudspace, "cloudspace_name"},
+    {&spot_server_class, "server_class"},
+    {&spot_server_count, "desired_server_count"},
+    {&spot_bidding, "bid_price"},
+    {&spot_autoscaling, "autoscaling"},
+    {&spot_autopilot, "total_vcpus"},
+    {&spot_autopilot, "budget_per_hour"},
+    {&spot_autopilot, "vcpus_per_node"},
+    {&spot_node_metadata, "labels"},
+    {&spot_node_metadata, "annotations"},
+    {&spot_node_metadata, "taints"},
+    {0},
+};
 
 // clang-format off
-static const spot_field cloudspace_fields[] = {
-    STATUS_ROW("name", TF_STRING, "metadata.name", "Its name, which is also its import ID."),
-    NULLABLE_ROW("region", TF_STRING, "spec.region", "Its region."),
-    NULLABLE_ROW("kubernetes_version", TF_STRING, "spec.kubernetesVersion", "Kubernetes version."),
-    NULLABLE_ROW("cni", TF_STRING, "spec.cni", "Network plugin."),
-    NULLABLE_ROW("hacontrol_plane", TF_BOOL, "spec.HAControlPlane", "Whether it has HA."),
-    NULLABLE_ROW("gpu_enabled", TF_BOOL, "spec.gpuEnabled", "Whether it supports GPU servers."),
-    NULLABLE_ROW("deployment_type", TF_STRING, "spec.deploymentType", "`gen1` or `gen2`."),
-    NULLABLE_ROW("preemption_webhook", TF_STRING, "spec.webhook", "Its pre-emption webhook."),
-    NULLABLE_ROW("phase", TF_STRING, "status.phase", "Spot's phase for it."),
-    NULLABLE_ROW("api_server_endpoint", TF_STRING, "status.APIServerEndpoint", "Host of its API."),
+#define NAME_FIELD \
+    STATUS_FIELD("name", TF_STRING, "metadata.name", "Its name, which is also its import ID.")
+
+static const spot_field own_cloudspace_fields[] = {NAME_FIELD, {0}};
+
+static const spot_field own_pool_fields[] = {
+    NAME_FIELD,
+    STATUS_FIELD("kind", TF_STRING, "kind", "`spot`, `on-demand` or `autopilot`."),
     {0},
 };
 
 static const spot_field cloudspaces_fields[] = {
-    NAMES_ROW("Names of the cloudspaces."),
-    {.name = "cloudspaces", .type = TF_LIST, .fields = cloudspace_fields, .flags = COMPUTED,
+    {.name = "cloudspaces", .type = TF_LIST, .flags = COMPUTED,
      .doc = "The cloudspaces, but for those that are being deleted."},
-    {0},
-};
-
-static const tf_value *if_enabled(tf_arena *arena, const tf_value *raw, const tf_value *pool) {
-    (void)arena, (void)pool;
-    return tf_get(raw, "enabled")->truth ? raw : &tf_null;
-}
-static const spot_codec autoscaling_codec = {.decode = if_enabled};
-
-static const spot_field bound_fields[] = {
-    STATUS_ROW("min_nodes", TF_NUMBER, "minNodes", "Fewest nodes."),
-    STATUS_ROW("max_nodes", TF_NUMBER, "maxNodes", "Most nodes."),
-    {0},
-};
-
-static const spot_field node_size_fields[] = {
-    NULLABLE_ROW("min", TF_NUMBER, "min", "Fewest vCPUs in a node."),
-    NULLABLE_ROW("max", TF_NUMBER, "max", "Most vCPUs in a node."),
-    {0},
-};
-
-static const spot_field taint_fields[] = {
-    STATUS_ROW("key", TF_STRING, "key", "The taint's key."),
-    NULLABLE_ROW("value", TF_STRING, "value", "The taint's value."),
-    STATUS_ROW("effect", TF_STRING, "effect", "The taint's effect."),
-    {0},
-};
-
-#define NULLABLE_GROUP(attribute, value_type, path, text, ...) \
-    {.name = (attribute), .type = (value_type), .flags = COMPUTED, .api = (path), \
-     .absent = &tf_null, .doc = (text), __VA_ARGS__}
-
-static const spot_field pool_fields[] = {
-    STATUS_ROW("name", TF_STRING, "metadata.name", "Its name, which is also its import ID."),
-    STATUS_ROW("kind", TF_STRING, "kind", "`spot`, `on-demand` or `autopilot`."),
-    NULLABLE_ROW("cloudspace_name", TF_STRING, "spec.cloudSpace", "Its cloudspace."),
-    NULLABLE_ROW("server_class", TF_STRING, "spec.serverClass", "Class of its servers."),
-    NULLABLE_ROW("desired_server_count", TF_NUMBER, "spec.desired", "Number of servers wanted now."),
-    PRICE_ROW("bid_price", "spec.bidPrice", "A spot pool's bid."),
-    NULLABLE_GROUP("autoscaling", TF_OBJECT, "spec.autoscaling", "Bounds, if autoscaling is on.",
-                   .fields = bound_fields, .codec = &autoscaling_codec),
-    NULLABLE_ROW("total_vcpus", TF_NUMBER, "spec.vcpu.total", "An Autopilot pool's vCPUs."),
-    PRICE_ROW("budget_per_hour", "spec.budgetPerHour", "An Autopilot pool's budget."),
-    NULLABLE_GROUP("vcpus_per_node", TF_OBJECT, "spec.vcpuPerNode",
-                   "An Autopilot pool's bounds on a node's size.", .fields = node_size_fields),
-    NULLABLE_GROUP("labels", TF_MAP, "spec.customLabels", "Node labels.", .element = TF_STRING),
-    NULLABLE_GROUP("annotations", TF_MAP, "spec.customAnnotations", "Node annotations.",
-                   .element = TF_STRING),
-    NULLABLE_GROUP("taints", TF_LIST, "spec.customTaints", "Node taints.", .fields = taint_fields),
+    NAMES_FIELD("Names of the cloudspaces."),
     {0},
 };
 
 static const spot_field nodepools_fields[] = {
+    {.name = "nodepools", .type = TF_LIST, .flags = COMPUTED,
+     .doc = "The pools, but for those that Autopilot owns or that are being deleted."},
     {.name = "cloudspace_name", .type = TF_STRING, .flags = OPTIONAL,
      .doc = "Only this cloudspace's pools."},
-    NAMES_ROW("Names of the pools."),
-    {.name = "nodepools", .type = TF_LIST, .fields = pool_fields, .flags = COMPUTED,
-     .doc = "The pools, but for those that Autopilot owns or that are being deleted."},
+    NAMES_FIELD("Names of the pools."),
     {0},
 };
 // clang-format on
+
+/* A copy of `table` with room for `more` fields. */
+static spot_field *copy_of(tf_arena *arena, const spot_field *table, size_t more) {
+    size_t count = spot_count_fields(table);
+    spot_field *copy = TF_NEW(arena, spot_field, count + more + 1);
+    for (size_t i = 0; i < count; i++) copy[i] = table[i];
+    return copy;
+}
+
+/* `table`, whose first field is the list, with the fields of that list's items filled in. */
+static const spot_field *with_columns(tf_arena *arena, const spot_field *table,
+                                      const spot_field *own, const column *columns) {
+    size_t count = 0;
+    while (columns[count].feature) count++;
+    spot_field *items = copy_of(arena, own, count), *added = items + spot_count_fields(own);
+    for (size_t i = 0; i < count; i++) {
+        added[i] = *spot_find_field(columns[i].feature->fields, columns[i].name);
+        added[i].absent = &tf_null;
+    }
+    spot_field *fields = copy_of(arena, table, 0);
+    fields[0].fields = items;
+    return fields;
+}
+
+static const spot_field *build_cloudspaces_fields(tf_arena *arena) {
+    return with_columns(arena, cloudspaces_fields, own_cloudspace_fields, cloudspace_columns);
+}
+
+static const spot_field *build_nodepools_fields(tf_arena *arena) {
+    return with_columns(arena, nodepools_fields, own_pool_fields, pool_columns);
+}
 
 static bool add_adoptable(tf_builder *found, spot_op *op, const char *plural, const char *kind,
                           const tf_value *cloudspace) {
@@ -92,7 +105,8 @@ static bool add_adoptable(tf_builder *found, spot_op *op, const char *plural, co
         const tf_value *object = all.body->items[i].value;
         bool wanted =
             tf_is_empty(cloudspace) || tf_equal(cloudspace, tf_dig(object, "spec.cloudSpace"));
-        if (wanted && spot_is_adoptable(object))
+        if (wanted && !spot_is_being_deleted(object) &&
+            !spot_autopilot_children.forbids_import(NULL, object))
             tf_push(found, tf_with(op->arena, object, "kind", tf_string(op->arena, kind)));
     }
     return true;
@@ -101,31 +115,35 @@ static bool add_adoptable(tf_builder *found, spot_op *op, const char *plural, co
 static bool read_cloudspaces(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     tf_builder found = {.arena = op.arena};
-    return spot_connect(&op, &tf_null) &&
-           add_adoptable(&found, &op, "cloudspaces", NULL, &tf_null) &&
-           (*state = spot_with_rows(&op, *state, "cloudspaces", cloudspace_fields,
-                                    tf_build(&found, TF_LIST)));
+    if (!spot_connect(&op, &tf_null) || !add_adoptable(&found, &op, "cloudspaces", NULL, &tf_null))
+        return false;
+    *state =
+        spot_with_objects(&op, *state, "cloudspaces", build_cloudspaces_fields(op.arena)->fields,
+                          tf_build(&found, TF_LIST));
+    return *state;
 }
 
 static bool read_nodepools(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     tf_builder found = {.arena = op.arena};
     const tf_value *cloudspace = tf_get(*state, "cloudspace_name");
-    return spot_connect(&op, &tf_null) &&
-           add_adoptable(&found, &op, "spotnodepools", "spot", cloudspace) &&
-           add_adoptable(&found, &op, "ondemandnodepools", "on-demand", cloudspace) &&
-           add_adoptable(&found, &op, "autopilotnodepools", "autopilot", cloudspace) &&
-           (*state =
-                spot_with_rows(&op, *state, "nodepools", pool_fields, tf_build(&found, TF_LIST)));
+    if (!spot_connect(&op, &tf_null) ||
+        !add_adoptable(&found, &op, "spotnodepools", "spot", cloudspace) ||
+        !add_adoptable(&found, &op, "ondemandnodepools", "on-demand", cloudspace) ||
+        !add_adoptable(&found, &op, "autopilotnodepools", "autopilot", cloudspace))
+        return false;
+    *state = spot_with_objects(&op, *state, "nodepools", build_nodepools_fields(op.arena)->fields,
+                               tf_build(&found, TF_LIST));
+    return *state;
 }
 
 const spot_source spot_cloudspaces_source = {.name = "spot_cloudspaces",
                                              .doc = "Lists the organisation's cloudspaces.",
-                                             .fields = cloudspaces_fields,
+                                             .build_fields = build_cloudspaces_fields,
                                              .read = read_cloudspaces};
 
 const spot_source spot_nodepools_source = {
     .name = "spot_nodepools",
     .doc = "Lists the organisation's node pools of all three kinds. What a pool lacks is null.",
-    .fields = nodepools_fields,
+    .build_fields = build_nodepools_fields,
     .read = read_nodepools};

@@ -1,16 +1,17 @@
 #include "cluster_access.h"
+#include "find.h"
 #include "sources.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
 #include "wait.h"
 
 // clang-format off
-#define RESULT_ROW(attribute, value_type, extra_flags, text) \
+#define RESULT_FIELD(attribute, value_type, extra_flags, text) \
     {.name = (attribute), .type = (value_type), .flags = COMPUTED | (extra_flags), .doc = (text)}
 
 static const spot_field exec_fields[] = {
-    RESULT_ROW("api_version", TF_STRING, 0, "Version of the exec credential API."),
-    RESULT_ROW("command", TF_STRING, 0, "The program to run."),
+    RESULT_FIELD("api_version", TF_STRING, 0, "Version of the exec credential API."),
+    RESULT_FIELD("command", TF_STRING, 0, "The program to run."),
     {.name = "args", .type = TF_LIST, .element = TF_STRING, .flags = COMPUTED,
      .doc = "Its arguments."},
     {.name = "env", .type = TF_MAP, .element = TF_STRING, .flags = COMPUTED,
@@ -19,13 +20,13 @@ static const spot_field exec_fields[] = {
 };
 
 static const spot_field context_fields[] = {
-    RESULT_ROW("name", TF_STRING, 0, "The context's name."),
-    RESULT_ROW("cluster", TF_STRING, 0, "The cluster's name."),
-    RESULT_ROW("username", TF_STRING, 0, "The user's name."),
-    RESULT_ROW("host", TF_STRING, 0, "URL of the Kubernetes API."),
-    RESULT_ROW("insecure", TF_BOOL, 0,
+    RESULT_FIELD("name", TF_STRING, 0, "The context's name."),
+    RESULT_FIELD("cluster", TF_STRING, 0, "The cluster's name."),
+    RESULT_FIELD("username", TF_STRING, 0, "The user's name."),
+    RESULT_FIELD("host", TF_STRING, 0, "URL of the Kubernetes API."),
+    RESULT_FIELD("insecure", TF_BOOL, 0,
                "Always `true`, since configurations pass it on without a CA."),
-    RESULT_ROW("token", TF_STRING, SENSITIVE, "The token, in the first context."),
+    RESULT_FIELD("token", TF_STRING, SENSITIVE, "The token, in the first context."),
     {.name = "exec", .type = TF_OBJECT, .fields = exec_fields, .flags = COMPUTED,
      .doc = "The browser login, in the second context."},
     {0},
@@ -50,13 +51,13 @@ static const spot_field fields[] = {
      .doc = "The program that `exec_credential` runs. The default is this provider's own path."},
     {.name = "timeouts", .type = TF_OBJECT, .fields = timeout_fields, .flags = OPTIONAL,
      .doc = "Limits on waits."},
-    RESULT_ROW("raw", TF_STRING, SENSITIVE,
+    RESULT_FIELD("raw", TF_STRING, SENSITIVE,
                "The kubeconfig, as YAML. It verifies TLS whenever Spot supplies a CA."),
-    RESULT_ROW("host", TF_STRING, 0, "URL of the Kubernetes API."),
-    RESULT_ROW("token", TF_STRING, SENSITIVE, "Bearer token for it."),
-    RESULT_ROW("cluster_ca_certificate", TF_STRING, 0, "Its CA, as PEM; null if Spot gives none."),
-    RESULT_ROW("cluster_name", TF_STRING, 0, "The cluster's name in `raw`."),
-    RESULT_ROW("expires_at", TF_STRING, 0, "When `token` expires, in RFC 3339."),
+    RESULT_FIELD("host", TF_STRING, 0, "URL of the Kubernetes API."),
+    RESULT_FIELD("token", TF_STRING, SENSITIVE, "Bearer token for it."),
+    RESULT_FIELD("cluster_ca_certificate", TF_STRING, 0, "Its CA, as PEM; null if Spot gives none."),
+    RESULT_FIELD("cluster_name", TF_STRING, 0, "The cluster's name in `raw`."),
+    RESULT_FIELD("expires_at", TF_STRING, 0, "When `token` expires, in RFC 3339."),
     {.name = "kubeconfigs", .type = TF_LIST, .fields = context_fields, .flags = COMPUTED,
      .doc = "The token context, then the OIDC one, as `rackerlabs/spot` gives them. For verified "
             "TLS, use `host`, `token` and `cluster_ca_certificate`."},
@@ -81,9 +82,9 @@ static bool validate(tf_call *call, const tf_value *config) {
     return key_of(call, config) && !call->failed;
 }
 
-static bool has_endpoint(const tf_value *object, const void *unused) {
-    (void)unused;
-    return !tf_text_is_empty(tf_text(tf_dig(object, "status.APIServerEndpoint")));
+static const char *endpoint_progress(spot_op *op, const tf_value *object, const void *unused) {
+    (void)op, (void)unused;
+    return spot_endpoint_of(object) ? NULL : "had no endpoint";
 }
 
 /* Returns NULL after reporting why there is no endpoint. */
@@ -95,7 +96,7 @@ static const tf_value *await_endpoint(spot_op *op, const tf_value *config) {
         "If this configuration makes it, pass cloudspace_name = spot_cloudspace.NAME.id: unlike "
         "its name, that is unknown until the cloudspace exists.");
     if (!object) return NULL;
-    spot_wait wait = spot_wait_until(op, object, deadline, has_endpoint, NULL);
+    spot_wait wait = spot_wait_until(op, object, deadline, endpoint_progress, NULL);
     if (wait.end == SPOT_WAIT_DONE) return wait.object;
     const char *phase = tf_text(tf_dig(wait.object, "status.phase"));
     if (wait.end == SPOT_WAIT_INTERRUPTED) wait.last_poll = spot_interrupted();
@@ -118,12 +119,14 @@ static const tf_value *contexts_of(tf_arena *arena, const spot_cluster_access *a
     by_token = tf_with(arena, by_token, "username", tf_string(arena, SPOT_TOKEN_USER));
     by_token = tf_with(arena, by_token, "token", tf_string(arena, access->session.id_token));
 
-    const tf_value *exec = tf_with(arena, access->oidc_exec, "env", &tf_empty_map);
+    const tf_value *exec =
+        TF_MAP_OF(arena, {"api_version", tf_get(access->oidc_exec, "apiVersion")},
+                  {"command", tf_get(access->oidc_exec, "command")},
+                  {"args", tf_get(access->oidc_exec, "args")}, {"env", &tf_empty_map});
     const tf_value *by_oidc =
         tf_with(arena, shared, "name", tf_string(arena, access->oidc_context));
     by_oidc = tf_with(arena, by_oidc, "username", tf_string(arena, SPOT_OIDC_USER));
-    by_oidc = tf_with(arena, by_oidc, "exec",
-                      tf_with(arena, exec, "api_version", tf_get(exec, "apiVersion")));
+    by_oidc = tf_with(arena, by_oidc, "exec", exec);
 
     tf_builder contexts = {.arena = arena};
     tf_push(&contexts, by_token);

@@ -30,10 +30,11 @@ static bool read_versions(const tf_value **state, tf_call *call) {
         tf_put(&upgrades, matrix.body->items[i].key,
                TF_MAP_OF(op.arena, {"targets", matrix.body->items[i].value}));
     const tf_value *versions = spot_versions_in(op.arena, matrix.body);
-    return (*state = spot_row_of(
-                &op, fields, TF_MAP_OF(op.arena, {"upgrades", tf_build(&upgrades, TF_MAP)}),
-                TF_MAP_OF(op.arena, {"versions", versions},
-                          {"latest", versions->items[versions->count - 1].value})));
+    *state = spot_decode_object(&op, fields,
+                                TF_MAP_OF(op.arena, {"upgrades", tf_build(&upgrades, TF_MAP)}),
+                                TF_MAP_OF(op.arena, {"versions", versions},
+                                          {"latest", versions->items[versions->count - 1].value}));
+    return *state;
 }
 
 const spot_source spot_kubernetes_versions_source = {

@@ -1,7 +1,7 @@
 #include "lookup.h"
 
 #include "catalogue.h"
-#include "market.h"
+#include "suggest.h"
 
 const spot_catalogue spot_region_catalogue = {"region", spot_regions};
 const spot_catalogue spot_class_catalogue = {"server class", spot_server_classes};
@@ -22,23 +22,24 @@ const tf_value *spot_catalogue_object(spot_op *op, const spot_catalogue *catalog
                    : NULL;
 }
 
-const tf_value *spot_row_of(spot_op *op, const spot_field *fields, const tf_value *object,
-                            const tf_value *base) {
+const tf_value *spot_decode_object(spot_op *op, const spot_field *fields, const tf_value *object,
+                                   const tf_value *base) {
     const char *problem;
-    const tf_value *row = spot_decode_all(&problem, op->arena, fields, object, base);
-    if (!row) spot_fail_malformed(op, problem);
-    return row;
+    const tf_value *one = spot_decode_all(&problem, op->arena, fields, object, base);
+    if (!one) spot_fail_malformed(op, problem);
+    return one;
 }
 
-const tf_value *spot_with_rows(spot_op *op, const tf_value *state, const char *attribute,
-                               const spot_field *fields, const tf_value *objects) {
-    tf_builder rows = {.arena = op->arena}, names = {.arena = op->arena};
+const tf_value *spot_with_objects(spot_op *op, const tf_value *state, const char *attribute,
+                                  const spot_field *fields, const tf_value *objects) {
+    tf_builder decoded = {.arena = op->arena}, names = {.arena = op->arena};
     for (size_t i = 0; i < objects->count; i++) {
-        const tf_value *row = spot_row_of(op, fields, objects->items[i].value, &tf_empty_map);
-        if (!row) return NULL;
-        tf_push(&rows, row);
-        tf_push(&names, tf_get(row, "name"));
+        const tf_value *one =
+            spot_decode_object(op, fields, objects->items[i].value, &tf_empty_map);
+        if (!one) return NULL;
+        tf_push(&decoded, one);
+        tf_push(&names, tf_get(one, "name"));
     }
     state = tf_with(op->arena, state, "names", tf_build(&names, TF_LIST));
-    return tf_with(op->arena, state, attribute, tf_build(&rows, TF_LIST));
+    return tf_with(op->arena, state, attribute, tf_build(&decoded, TF_LIST));
 }

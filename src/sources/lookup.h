@@ -17,16 +17,16 @@ const tf_value *spot_catalogue_objects(spot_op *op, const spot_catalogue *catalo
 const tf_value *spot_catalogue_object(spot_op *op, const spot_catalogue *catalogue,
                                       const tf_value *config, const char *attribute);
 
-const tf_value *spot_row_of(spot_op *op, const spot_field *fields, const tf_value *object,
-                            const tf_value *base);
-/* `state` with the rows of `objects` under `attribute`, and their names under `names`. */
-const tf_value *spot_with_rows(spot_op *op, const tf_value *state, const char *attribute,
-                               const spot_field *fields, const tf_value *objects);
+const tf_value *spot_decode_object(spot_op *op, const spot_field *fields, const tf_value *object,
+                                   const tf_value *base);
+/* `state` with `objects`, decoded, under `attribute`, and their names under `names`. */
+const tf_value *spot_with_objects(spot_op *op, const tf_value *state, const char *attribute,
+                                  const spot_field *fields, const tf_value *objects);
 
 // clang-format off
-#define NAMES_ROW(text) \
+#define NAMES_FIELD(text) \
     {.name = "names", .type = TF_LIST, .element = TF_STRING, .flags = COMPUTED, .doc = (text)}
-#define UNUSED_ID_ROW \
+#define UNUSED_ID_FIELD \
     {.name = "id", .type = TF_STRING, .flags = OPTIONAL, .doc = "Accepted, and not used."}
 // clang-format on
 

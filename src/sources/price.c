@@ -1,6 +1,5 @@
 #include "catalogue.h"
 #include "lookup.h"
-#include "market.h"
 #include "money.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
@@ -20,12 +19,12 @@ static const spot_field fields[] = {
     {.name = "percentile", .type = TF_NUMBER, .flags = OPTIONAL | COMPUTED,
      .validate = validate_percentile,
      .doc = "The percentile that `recommended_bid` aims for: 20, 50, or the default, 80."},
-    PRICE_ROW("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote."),
-    PRICE_ROW("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes."),
-    PRICE_ROW("on_demand_price", SPOT_CLASS_ON_DEMAND_PRICE, "The fixed price."),
-    PRICE_ROW("p20", "feed.20_percentile", "20th percentile of recent prices."),
-    PRICE_ROW("p50", "feed.50_percentile", "Median of recent prices."),
-    PRICE_ROW("p80", "feed.80_percentile", "80th percentile of recent prices."),
+    PRICE_FIELD("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote."),
+    PRICE_FIELD("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes."),
+    PRICE_FIELD("on_demand_price", SPOT_CLASS_ON_DEMAND_PRICE, "The fixed price."),
+    PRICE_FIELD("p20", "feed.20_percentile", "20th percentile of recent prices."),
+    PRICE_FIELD("p50", "feed.50_percentile", "Median of recent prices."),
+    PRICE_FIELD("p80", "feed.80_percentile", "80th percentile of recent prices."),
     {.name = "recommended_bid", .type = TF_NUMBER, .flags = COMPUTED,
      .doc = "The highest of the percentile, the minimum bid and the market price, rounded up to "
             "three decimals."},
@@ -57,7 +56,7 @@ static bool read_price(const tf_value **state, tf_call *call) {
     const tf_value *in_region = tf_get(tf_get(feed.body, "regions"), region ? region : "");
     const tf_value *entry = tf_get(tf_get(in_region, "serverclasses"), spot_name_of(class));
     const tf_value *priced =
-        spot_row_of(&op, fields, tf_with(op.arena, class, "feed", entry), *state);
+        spot_decode_object(&op, fields, tf_with(op.arena, class, "feed", entry), *state);
     if (!priced) return false;
 
     if (!tf_is_present(tf_get(priced, "percentile")))

@@ -3,6 +3,7 @@
 #include "catalogue.h"
 #include "lookup.h"
 #include "money.h"
+#include "names.h"
 #include "tfplugin6/decimal.h"
 
 static const tf_value *as_timestamp(tf_arena *arena, const tf_value *raw, const tf_value *feed) {
@@ -19,8 +20,8 @@ static const spot_codec time_codec = {.decode = as_timestamp};
 static const spot_field auction_fields[] = {
     {.name = "time", .type = TF_STRING, .flags = COMPUTED, .api = "run_at", .codec = &time_codec,
      .doc = "When it ran, in RFC 3339."},
-    STATUS_ROW("unix_time", TF_NUMBER, "run_at", "The same, in seconds since 1970."),
-    PRICE_ROW("hammer_price", "hammer_price", "What winners paid, in US dollars per server-hour."),
+    STATUS_FIELD("unix_time", TF_NUMBER, "run_at", "The same, in seconds since 1970."),
+    PRICE_FIELD("hammer_price", "hammer_price", "What winners paid, in US dollars per server-hour."),
     {0},
 };
 
@@ -53,7 +54,7 @@ static bool read_history(const tf_value **state, tf_call *call) {
             &op, "read the price history", feed,
             missing ? "Spot may publish none for this class. Also check prices_url." : NULL);
     }
-    const tf_value *read = spot_row_of(&op, fields, feed.body, *state);
+    const tf_value *read = spot_decode_object(&op, fields, feed.body, *state);
     if (!read) return false;
 
     const tf_value *unsorted = tf_get(read, "history");

@@ -3,17 +3,17 @@
 
 // clang-format off
 static const spot_field provider_fields[] = {
-    STATUS_ROW("provider_type", TF_STRING, "providerType", "Kind of cloud behind the region."),
-    STATUS_ROW("region_name", TF_STRING, "providerRegionName", "That cloud's name for it."),
+    STATUS_FIELD("provider_type", TF_STRING, "providerType", "Kind of cloud behind the region."),
+    STATUS_FIELD("region_name", TF_STRING, "providerRegionName", "That cloud's name for it."),
     {0},
 };
 
 static const spot_field region_fields[] = {
     {.name = "name", .type = TF_STRING, .flags = REQUIRED, .api = "metadata.name",
      .doc = "The region's name."},
-    STATUS_ROW("country", TF_STRING, "spec.country", "Three-letter country code."),
-    STATUS_ROW("description", TF_STRING, "spec.description", "Where it is."),
-    STATUS_ROW("generation", TF_STRING, "spec.generation", "Hardware generation: `v1` or `v2`."),
+    STATUS_FIELD("country", TF_STRING, "spec.country", "Three-letter country code."),
+    STATUS_FIELD("description", TF_STRING, "spec.description", "Where it is."),
+    STATUS_FIELD("generation", TF_STRING, "spec.generation", "Hardware generation: `v1` or `v2`."),
     {.name = "region_provider", .type = TF_OBJECT, .fields = provider_fields, .flags = COMPUTED,
      .api = "spec.provider", .doc = "The cloud behind the region."},
     {0},
@@ -30,11 +30,11 @@ static const spot_filter_key filter_keys[] = {
 };
 
 static const spot_field list_fields[] = {
-    UNUSED_ID_ROW,
+    UNUSED_ID_FIELD,
     {.name = "filters", .type = TF_LIST, .fields = spot_filter_fields, .flags = OPTIONAL,
      .doc = "All must match, by equality. The names are `name`, `country`, `description`, "
             "`generation`, `region_provider.region_name` and `region_provider.provider_type`."},
-    NAMES_ROW("Names of the matching regions, in the API's order."),
+    NAMES_FIELD("Names of the matching regions, in the API's order."),
     {.name = "regions", .type = TF_LIST, .fields = region_fields, .flags = COMPUTED,
      .doc = "The matching regions."},
     {0},
@@ -44,7 +44,9 @@ static const spot_field list_fields[] = {
 static bool read_one(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     const tf_value *region = spot_catalogue_object(&op, &spot_region_catalogue, *state, "name");
-    return region && (*state = spot_row_of(&op, region_fields, region, *state));
+    if (!region) return false;
+    *state = spot_decode_object(&op, region_fields, region, *state);
+    return *state;
 }
 
 static bool validate_list(tf_call *call, const tf_value *config) {
@@ -56,7 +58,8 @@ static bool read_list(const tf_value **state, tf_call *call) {
     const tf_value *regions = spot_catalogue_objects(&op, &spot_region_catalogue);
     if (!regions) return false;
     regions = spot_filters_apply(op.arena, filter_keys, tf_get(*state, "filters"), regions);
-    return (*state = spot_with_rows(&op, *state, "regions", region_fields, regions));
+    *state = spot_with_objects(&op, *state, "regions", region_fields, regions);
+    return *state;
 }
 
 const spot_source spot_region_source = {

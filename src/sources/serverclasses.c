@@ -1,9 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "catalogue.h"
 #include "filter.h"
 #include "lookup.h"
-#include "market.h"
 #include "tfplugin6/text.h"
 
 /* Class fields are strings, whichever way Spot writes them. */
@@ -16,61 +16,61 @@ static const spot_codec text_codec = {.decode = number_as_text};
 static const char *const sort_orders[] = {"market_price", "price_per_vcpu", "price_per_gb", NULL};
 
 // clang-format off
-#define TEXT_ROW(attribute, path, text) \
+#define TEXT_FIELD(attribute, path, text) \
     {.name = (attribute), .type = TF_STRING, .flags = COMPUTED, .api = (path), \
      .codec = &text_codec, .doc = (text)}
-#define GROUP_ROW(attribute, rows, path, text) \
-    {.name = (attribute), .type = TF_OBJECT, .fields = (rows), .flags = COMPUTED, .api = (path), \
+#define GROUP_FIELD(attribute, decoded, path, text) \
+    {.name = (attribute), .type = TF_OBJECT, .fields = (decoded), .flags = COMPUTED, .api = (path), \
      .doc = (text)}
 
 static const spot_field on_demand_fields[] = {
-    TEXT_ROW("cost", "cost", "US dollars for each interval."),
-    TEXT_ROW("interval", "interval", "Such as `1h`."),
+    TEXT_FIELD("cost", "cost", "US dollars for each interval."),
+    TEXT_FIELD("interval", "interval", "Such as `1h`."),
     {0},
 };
 
 static const spot_field provider_fields[] = {
-    TEXT_ROW("provider_type", "providerType", "Kind of cloud behind the class."),
-    TEXT_ROW("flavor_id", "providerFlavorID", "That cloud's name for it."),
+    TEXT_FIELD("provider_type", "providerType", "Kind of cloud behind the class."),
+    TEXT_FIELD("flavor_id", "providerFlavorID", "That cloud's name for it."),
     {0},
 };
 
 static const spot_field resource_fields[] = {
-    TEXT_ROW("cpu", "cpu", "vCPUs, such as `2`."),
-    TEXT_ROW("memory", "memory", "Memory, such as `3.75GB`."),
-    TEXT_ROW("disk", "disk", "Disk, where Spot states it."),
-    TEXT_ROW("gpu", "gpu", "GPUs, where there are any."),
+    TEXT_FIELD("cpu", "cpu", "vCPUs, such as `2`."),
+    TEXT_FIELD("memory", "memory", "Memory, such as `3.75GB`."),
+    TEXT_FIELD("disk", "disk", "Disk, where Spot states it."),
+    TEXT_FIELD("gpu", "gpu", "GPUs, where there are any."),
     {0},
 };
 
 static const spot_field spot_pricing_fields[] = {
-    TEXT_ROW("hammer_price_per_hour", "hammerPricePerHour", "The rate billed, in US dollars."),
-    TEXT_ROW("market_price_per_hour", "marketPricePerHour", "The current quote, in US dollars."),
+    TEXT_FIELD("hammer_price_per_hour", "hammerPricePerHour", "The rate billed, in US dollars."),
+    TEXT_FIELD("market_price_per_hour", "marketPricePerHour", "The current quote, in US dollars."),
     {0},
 };
 
 static const spot_field status_fields[] = {
-    STATUS_ROW("available", TF_NUMBER, "available", "Servers that are free."),
-    STATUS_ROW("capacity", TF_NUMBER, "capacity", "Servers in all."),
-    STATUS_ROW("last_auction", TF_NUMBER, "lastAuction", "Spot's number for the last auction."),
-    STATUS_ROW("reserved", TF_NUMBER, "reserved", "Servers that are taken."),
-    GROUP_ROW("spot_pricing", spot_pricing_fields, "spotPricing", "Auction prices."),
+    STATUS_FIELD("available", TF_NUMBER, "available", "Servers that are free."),
+    STATUS_FIELD("capacity", TF_NUMBER, "capacity", "Servers in all."),
+    STATUS_FIELD("last_auction", TF_NUMBER, "lastAuction", "Spot's number for the last auction."),
+    STATUS_FIELD("reserved", TF_NUMBER, "reserved", "Servers that are taken."),
+    GROUP_FIELD("spot_pricing", spot_pricing_fields, "spotPricing", "Auction prices."),
     {0},
 };
 
 static const spot_field class_fields[] = {
     {.name = "name", .type = TF_STRING, .flags = REQUIRED, .api = "metadata.name",
      .doc = "The class's name."},
-    TEXT_ROW("availability", "spec.availability", "`available` or `deprecated`."),
-    TEXT_ROW("category", "spec.category", "Such as `General Purpose`."),
-    TEXT_ROW("display_name", "spec.displayName", "Its name in the console."),
-    TEXT_ROW("flavor_type", "spec.flavorType", "Kind of machine."),
-    TEXT_ROW("region", "spec.region", "Its region."),
-    TEXT_ROW("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes, if it states one."),
-    GROUP_ROW("on_demand_pricing", on_demand_fields, "spec.onDemandPricing", "The fixed price."),
-    GROUP_ROW("serverclass_provider", provider_fields, "spec.provider", "The cloud behind it."),
-    GROUP_ROW("resources", resource_fields, "spec.resources", "What one server has."),
-    GROUP_ROW("status", status_fields, "status", "Capacity and prices now."),
+    TEXT_FIELD("availability", "spec.availability", "`available` or `deprecated`."),
+    TEXT_FIELD("category", "spec.category", "Such as `General Purpose`."),
+    TEXT_FIELD("display_name", "spec.displayName", "Its name in the console."),
+    TEXT_FIELD("flavor_type", "spec.flavorType", "Kind of machine."),
+    TEXT_FIELD("region", "spec.region", "Its region."),
+    TEXT_FIELD("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes, if it states one."),
+    GROUP_FIELD("on_demand_pricing", on_demand_fields, "spec.onDemandPricing", "The fixed price."),
+    GROUP_FIELD("serverclass_provider", provider_fields, "spec.provider", "The cloud behind it."),
+    GROUP_FIELD("resources", resource_fields, "spec.resources", "What one server has."),
+    GROUP_FIELD("status", status_fields, "status", "Capacity and prices now."),
     {0},
 };
 
@@ -96,7 +96,7 @@ static const spot_filter_key filter_keys[] = {
 };
 
 static const spot_field list_fields[] = {
-    UNUSED_ID_ROW,
+    UNUSED_ID_FIELD,
     {.name = "region", .type = TF_STRING, .flags = OPTIONAL, .doc = "Only this region's classes."},
     {.name = "filters", .type = TF_LIST, .fields = spot_filter_fields, .flags = OPTIONAL,
      .doc = "All must match. By equality: `name`, `availability`, `category`, `display_name`, "
@@ -109,7 +109,7 @@ static const spot_field list_fields[] = {
     {.name = "sort_by", .type = TF_STRING, .flags = OPTIONAL, .one_of = sort_orders,
      .doc = "Cheapest first by `market_price`, `price_per_vcpu` or `price_per_gb`. Ties keep the "
             "API's order, and classes with no price come last."},
-    NAMES_ROW("Names of the matching classes, in the API's order unless `sort_by` is set."),
+    NAMES_FIELD("Names of the matching classes, in the API's order unless `sort_by` is set."),
     {.name = "serverclasses", .type = TF_LIST, .fields = class_fields, .flags = COMPUTED,
      .doc = "The matching classes, in the same order."},
     {0},
@@ -160,7 +160,9 @@ static const tf_value *select_and_sort(tf_arena *arena, const tf_value *classes,
 static bool read_one(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     const tf_value *class = spot_catalogue_object(&op, &spot_class_catalogue, *state, "name");
-    return class && (*state = spot_row_of(&op, class_fields, class, *state));
+    if (!class) return false;
+    *state = spot_decode_object(&op, class_fields, class, *state);
+    return *state;
 }
 
 static bool validate_list(tf_call *call, const tf_value *config) {
@@ -177,7 +179,8 @@ static bool read_list(const tf_value **state, tf_call *call) {
     if (!classes->count && !tf_is_empty(tf_get(*state, "region")) &&
         !spot_catalogue_object(&op, &spot_region_catalogue, *state, "region"))
         return false;
-    return (*state = spot_with_rows(&op, *state, "serverclasses", class_fields, classes));
+    *state = spot_with_objects(&op, *state, "serverclasses", class_fields, classes);
+    return *state;
 }
 
 const spot_source spot_serverclass_source = {.name = "spot_serverclass",

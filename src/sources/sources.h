@@ -4,10 +4,11 @@
 
 #include "kind.h"
 
-/* As tf_source, with rows in place of attributes. */
+/* As tf_source, with fields in cache of attributes. */
 typedef struct {
     const char *name, *doc;
     const spot_field *fields;
+    const spot_field *(*build_fields)(tf_arena *arena); /* In place of `fields`. */
     const spot_kind *kind; /* What it reads, for messages and waits. May be NULL. */
     bool (*validate)(tf_call *call, const tf_value *config);
     bool (*read)(const tf_value **state, tf_call *call);

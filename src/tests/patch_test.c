@@ -3,19 +3,22 @@
 #include "kinds.h"
 #include "support.h"
 
-static const tf_value *patch_of(const spot_kind *kind, const char *before, const char *after) {
-    return spot_merge_patch(arena, kind->fields,
-                            &(spot_edit){value_of(before), value_of(after), &tf_null});
+static const tf_value *patch_of(const spot_kind *kind, const char *before, const char *after,
+                                const char *forced) {
+    spot_edit edit = {value_of(before), value_of(after), &tf_null, &tf_empty_map};
+    if (forced) spot_edit_force(arena, &edit, forced);
+    return spot_merge_patch(arena, spot_kind_assemble(arena, kind)->fields, &edit);
 }
 
-TEST(no_immutable_or_computed_row_of_any_kind_can_enter_a_patch) {
+TEST(no_immutable_or_computed_field_of_any_kind_can_enter_a_patch) {
     size_t checked = 0;
     for (const spot_kind *const *kind = spot_kinds; *kind; kind++) {
-        for (const spot_field *each = (*kind)->fields; each->name; each++) {
+        for (const spot_field *each = spot_kind_assemble(arena, *kind)->fields; each->name;
+             each++) {
             if (spot_is_argument(each) && !(each->flags & REPLACE)) continue;
             /* Even when a hook tries to force it in. */
-            assert_value(patch_of(*kind, tf_format(arena, "{'%s':'?'}", each->name),
-                                  tf_format(arena, "{'%s':'x'}", each->name)),
+            assert_value(patch_of(*kind, tf_format(arena, "{'%s':'y'}", each->name),
+                                  tf_format(arena, "{'%s':'x'}", each->name), each->name),
                          "{}");
             checked++;
         }
@@ -37,12 +40,12 @@ TEST(a_patch_holds_what_changed) {
         {"{'autoscaling':{'min_nodes':0}}", "{'autoscaling':{'min_nodes':null}}", "{}"},
     };
     for (size_t i = 0; i < TF_COUNT(cases); i++)
-        assert_value(patch_of(&spot_spotnodepool, cases[i][0], cases[i][1]), cases[i][2]);
+        assert_value(patch_of(&spot_spotnodepool, cases[i][0], cases[i][1], NULL), cases[i][2]);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(no_immutable_or_computed_row_of_any_kind_can_enter_a_patch),
+        CASE(no_immutable_or_computed_field_of_any_kind_can_enter_a_patch),
         CASE(a_patch_holds_what_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

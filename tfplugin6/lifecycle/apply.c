@@ -1,5 +1,5 @@
-#include "lifecycle/plan.h"
 #include "lifecycle/mistakes.h"
+#include "lifecycle/plan.h"
 #include "lifecycle/rpc.h"
 
 /* Terraform checks this itself; Pulumi does not. */

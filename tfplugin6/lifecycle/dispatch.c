@@ -1,6 +1,7 @@
 /* Routes a request to its handler. Every failure becomes a diagnostic under status OK, because
  * Pulumi's bridge reads a gRPC error as an empty reply: "deleted", or "done". */
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lifecycle/mistakes.h"
@@ -13,9 +14,12 @@ static void handle_configure(void *reply, tf_rpc *rpc, const void *message) {
     const Wire__ConfigureRequest *request = message;
     const tf_value *config = tf_decode(&rpc->call, &rpc->provider->schema, request->config);
     if (!config || !rpc->provider->configure) return;
+    rpc->call.provider_data = NULL;
     tf_callback_result(&rpc->call, "the provider", "configure",
                        rpc->provider->configure(&rpc->call, config, request->client_version));
-    atomic_store(&rpc->plugin->provider_data, rpc->call.provider_data);
+    tf_configuration *added = tf_must(calloc(1, sizeof *added));
+    added->provider_data = rpc->call.provider_data;
+    added->previous = atomic_exchange(&rpc->plugin->latest, added);
 }
 
 static void handle_stop(void *reply, tf_rpc *rpc, const void *request) {
@@ -83,8 +87,12 @@ void tf_dispatch(void *context, const void *found, const void *bytes, size_t len
     const method *called = found;
     tf_arena *arena = tf_arena_new();
     tf_plugin *plugin = context;
-    tf_rpc rpc = {.call = {.arena = arena, .provider_data = atomic_load(&plugin->provider_data)},
-                  .plugin = plugin, .provider = plugin->provider, .stream = stream, .has_reply = true};
+    const tf_configuration *latest = atomic_load(&plugin->latest);
+    tf_rpc rpc = {.call = {.arena = arena, .provider_data = latest ? latest->provider_data : NULL},
+                  .plugin = plugin,
+                  .provider = plugin->provider,
+                  .stream = stream,
+                  .has_reply = true};
     tf_millis started = tf_now();
     void *reply = tf_message_new(arena, called->reply);
     ProtobufCAllocator allocator = {allocate, leave_to_arena, arena};

@@ -11,7 +11,9 @@ struct tf_listing {
 };
 
 bool tf_listing_add(tf_listing *listing, const char *display_name, const tf_value *state) {
-    tf_rpc scratch = {.call = {.arena = tf_arena_new(), .type_data = listing->resource->data, .provider_data = listing->rpc->call.provider_data},
+    tf_rpc scratch = {.call = {.arena = tf_arena_new(),
+                               .type_data = listing->resource->data,
+                               .provider_data = listing->rpc->call.provider_data},
                       .stream = listing->rpc->stream};
     tf_call *call = &scratch.call;
     Wire__ListEvent *event = TF_MESSAGE(call->arena, list_event);

@@ -11,7 +11,8 @@ bool tf_missing_callback(tf_call *call, const char *owner, const char *callback)
 bool tf_callback_result(tf_call *call, const char *owner, const char *callback, bool returned) {
     if (!returned && !call->failed)
         tf_error(call, NULL, "Provider bug",
-                 "The %s callback of %s returned false without reporting an error.", callback, owner);
+                 "The %s callback of %s returned false without reporting an error.", callback,
+                 owner);
     return !call->failed;
 }
 
@@ -24,8 +25,9 @@ const tf_value *tf_conform_answer(tf_call *call, const tf_attribute *type, const
     }
     const char *extra = tf_find_extra_attribute(call->arena, type, NULL, value);
     if (!extra) return conformed;
-    const char *detail = tf_format(call->arena,
-        "The provider set %s, which the schema lacks, so that value is dropped.", extra);
+    const char *detail =
+        tf_format(call->arena,
+                  "The provider set %s, which the schema lacks, so that value is dropped.", extra);
     if (TF_SANITIZED)
         tf_error(call, NULL, "Provider bug", "%s", detail);
     else

@@ -14,9 +14,10 @@ bool tf_missing_callback(tf_call *call, const char *owner, const char *callback)
 bool tf_callback_result(tf_call *call, const char *owner, const char *callback, bool returned);
 
 /* Runs a callback that `type` must have, and gives its tf_callback_result. */
-#define TF_INVOKE(in_call, type, callback, ...)                                                    \
-    ((type)->callback ? tf_callback_result(in_call, (type)->name, #callback, (type)->callback(__VA_ARGS__)) \
-                      : tf_missing_callback(in_call, (type)->name, #callback))
+#define TF_INVOKE(in_call, type, callback, ...)                                                \
+    ((type)->callback                                                                          \
+         ? tf_callback_result(in_call, (type)->name, #callback, (type)->callback(__VA_ARGS__)) \
+         : tf_missing_callback(in_call, (type)->name, #callback))
 
 /* What a callback gave, in the shape of `type`. Returns NULL after an error if it does not fit. An
  * attribute that `type` lacks is dropped with a warning, or in a sanitizer build with an error. */

@@ -15,7 +15,7 @@ static const tf_value *default_of(tf_call *call, const tf_attribute *attribute) 
 
 /* Runs before anything is marked unknown, or an equivalent value would plan endless updates. */
 static const tf_value *configured_or_default(tf_call *call, const tf_attribute *attribute,
-                               const tf_change *change) {
+                                             const tf_change *change) {
     const tf_value *prior = tf_get(change->prior, attribute->name);
     const tf_value *configured = tf_get(change->config, attribute->name);
     if (attribute->flags & TF_WRITE_ONLY) return &tf_null;
@@ -46,8 +46,8 @@ static bool is_unchanged(const tf_change *change, const char *name) {
 
 static void run_modifiers(tf_call *call, const tf_attribute *attributes, tf_change *change) {
     for (const tf_attribute *each = attributes; each && each->name; each++)
-        change->planned =
-            tf_with(call->arena, change->planned, each->name, configured_or_default(call, each, change));
+        change->planned = tf_with(call->arena, change->planned, each->name,
+                                  configured_or_default(call, each, change));
     if (tf_equal(change->planned, change->prior)) return;
     mark_unknowns(call, attributes, change);
     if (tf_is_null(change->prior)) return;

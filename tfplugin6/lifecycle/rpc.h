@@ -6,10 +6,17 @@
 #include "tfplugin6/provider.h"
 #include "wire.pb-c.h"
 
+/* Under -debug each client configures the provider again, while calls of the one before may still
+ * be running. So all of their data is kept until the end. */
+typedef struct tf_configuration {
+    struct tf_configuration *previous;
+    void *provider_data;
+} tf_configuration;
+
 /* What lasts from one call to the next. */
 typedef struct {
     const tf_provider *provider;
-    void *_Atomic provider_data;
+    tf_configuration *_Atomic latest; /* From malloc. tf_serve frees the chain. */
 } tf_plugin;
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lifecycle/rpc.h"
@@ -10,7 +11,8 @@ static bool is_flag(const char *argument, const char *name) {
     return argument[0] == '-' && strcmp(argument + 1 + (argument[1] == '-'), name) == 0;
 }
 
-/* Under -debug the process outlives its clients, and one client's stop must not cancel the next's calls. */
+/* Under -debug the process outlives its clients, and one client's stop must not cancel the next's
+ * calls. */
 static void dispatch_for_debugging(void *plugin, const void *method, const void *request,
                                    size_t length, tf_stream *stream) {
     static const char configure[] = "/tfplugin6.Provider/ConfigureProvider";
@@ -21,7 +23,8 @@ static void dispatch_for_debugging(void *plugin, const void *method, const void 
 int tf_serve(const tf_provider *provider, int argc, char **argv) {
     const char *slash = provider->address ? strrchr(provider->address, '/') : NULL;
     if (!slash || !provider->version) {
-        (void)fputs("Provider bug: it needs a version, and an address as HOST/NAMESPACE/TYPE.\n", stderr);
+        (void)fputs("Provider bug: it needs a version, and an address as HOST/NAMESPACE/TYPE.\n",
+                    stderr);
         return 1;
     }
     const char *type_name = slash + 1;
@@ -40,12 +43,19 @@ int tf_serve(const tf_provider *provider, int argc, char **argv) {
         return asked ? 0 : 2;
     }
     tf_platform_init();
+    tf_plugin plugin = {.provider = provider};
     int status = tf_server_run(&(tf_service){
-        .context = &(tf_plugin){.provider = provider},
+        .context = &plugin,
         .find_method = tf_find_method,
         .handle = debugging ? dispatch_for_debugging : tf_dispatch,
         .debug_address = debugging ? provider->address : NULL,
     });
+    for (tf_configuration *each = plugin.latest, *previous; each; each = previous) {
+        previous = each->previous;
+        if (each->provider_data && provider->free_provider_data)
+            provider->free_provider_data(each->provider_data);
+        free(each);
+    }
     if (provider->shut_down) provider->shut_down();
     return status;
 }

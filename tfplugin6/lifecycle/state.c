@@ -8,7 +8,7 @@
 
 /* The stored JSON, with no schema applied. Returns NULL after reporting why there is none. */
 static const tf_value *parse_stored(tf_call *call, const tf_schema *schema, int64_t version,
-                                   const Wire__Stored *stored) {
+                                    const Wire__Stored *stored) {
     if (version > schema->version)
         tf_error(call, NULL, "State is from a newer provider",
                  "It has format version %" PRId64 ", and this provider reads up to %" PRId64
@@ -123,7 +123,8 @@ void tf_handle_import(void *message, tf_rpc *rpc, const void *request_message) {
     else if (strlen(id) != request->id.len)
         tf_error(call, NULL, "Invalid import ID", "The ID holds a NUL character.");
     else if (identity)
-        TF_INVOKE(call, resource, import, &state, call, *id || tf_is_null(identity) ? id : NULL, identity);
+        TF_INVOKE(call, resource, import, &state, call, *id || tf_is_null(identity) ? id : NULL,
+                  identity);
     if (call->failed) return;
 
     Wire__Imported *imported = TF_MESSAGE(call->arena, imported);

@@ -77,7 +77,8 @@ static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
 }
 
 /* Returns the configuration if it is valid, and otherwise NULL. */
-static const tf_value *validate(tf_call *call, const char *owner, const tf_schema *schema, const Wire__Value *encoded,
+static const tf_value *validate(tf_call *call, const char *owner, const tf_schema *schema,
+                                const Wire__Value *encoded,
                                 bool (*check_whole)(tf_call *, const tf_value *)) {
     const tf_value *config = tf_decode(call, schema, encoded);
     tf_attribute type = tf_schema_type(schema);
@@ -99,8 +100,8 @@ void tf_handle_validate_resource(void *reply, tf_rpc *rpc, const void *message) 
     const Wire__ValidateResourceRequest *request = message;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
-    const tf_value *config =
-        validate(&rpc->call, resource->name, &resource->schema, request->config, resource->validate);
+    const tf_value *config = validate(&rpc->call, resource->name, &resource->schema,
+                                      request->config, resource->validate);
     if (!config || (request->capabilities && request->capabilities->write_only_allowed)) return;
     for (const tf_attribute *each = resource->schema.attributes; each && each->name; each++)
         if (each->flags & TF_WRITE_ONLY && tf_is_present(tf_get(config, each->name)))
@@ -113,13 +114,15 @@ void tf_handle_validate_list(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__TypedConfig *request = message;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
-    if (resource) validate(&rpc->call, resource->name, &resource->list_schema, request->config, NULL);
+    if (resource)
+        validate(&rpc->call, resource->name, &resource->list_schema, request->config, NULL);
 }
 
 static void validate_source(tf_rpc *rpc, const tf_source *sources,
                             const Wire__TypedConfig *request) {
     const tf_source *source = tf_find_source(rpc, sources, request->type_name);
-    if (source) validate(&rpc->call, source->name, &source->schema, request->config, source->validate);
+    if (source)
+        validate(&rpc->call, source->name, &source->schema, request->config, source->validate);
 }
 
 void tf_handle_validate_data_source(void *reply, tf_rpc *rpc, const void *request) {

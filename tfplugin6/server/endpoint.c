@@ -17,8 +17,9 @@ static bool print_error(const char *message) {
 bool tf_launched_by_cli(void) {
     return tf_text_equal(getenv("TF_PLUGIN_MAGIC_COOKIE"),
                          "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2") ||
-           print_error("This program is a provider plugin: Terraform, OpenTofu or Pulumi starts it.\n"
-                    "Run it with -help for what it does by itself.");
+           print_error(
+               "This program is a provider plugin: Terraform, OpenTofu or Pulumi starts it.\n"
+               "Run it with -help for what it does by itself.");
 }
 
 /* The path must fit a socket address, and pass through a URI, the handshake line and JSON. */
@@ -66,7 +67,8 @@ bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *serve
     if (credentials) grpc_server_credentials_release(credentials);
     if (!listening) {
         tf_endpoint_remove(endpoint);
-        return print_error("Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
+        return print_error(
+            "Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
     }
     endpoint->announcement =
         debug_address ? tf_format(arena,

@@ -12,7 +12,8 @@ struct tf_stream {
     grpc_call_details details;
     grpc_metadata_array metadata;
     bool sent_headers;
-    grpc_byte_buffer *unsent; /* The last message waits here, so that it is sent in one batch with the status. */
+    grpc_byte_buffer
+        *unsent; /* The last message waits here, so that it is sent in one batch with the status. */
 };
 
 /* Prepares for grpc_server_request_call; tf_stream_release frees what that call fills in. */

@@ -13,8 +13,9 @@
     .name = (attribute), .type = (value_type), .flags = (modes), .description = "d"
 
 static const char *const choices[] = {"a", NULL};
-static const tf_attribute members[] = {
-    {OF("in", TF_BOOL, TF_OPTIONAL), .deprecated = "Use out."}, {OF("out", TF_BOOL, TF_COMPUTED)}, {0}};
+static const tf_attribute members[] = {{OF("in", TF_BOOL, TF_OPTIONAL), .deprecated = "Use out."},
+                                       {OF("out", TF_BOOL, TF_COMPUTED)},
+                                       {0}};
 static const tf_attribute attributes[] = {
     {OF("id", TF_STRING, TF_COMPUTED)},
     {OF("tags", TF_SET, TF_OPTIONAL), .element = TF_STRING},
@@ -45,12 +46,16 @@ static bool retype(const tf_value **stored, tf_call *call, int64_t stored_versio
     return true;
 }
 
-static const tf_resource resources[] = {
-    {.name = "t", .schema = {.version = 1, .attributes = attributes}, .create = write_it,
-     .read = read_it, .destroy = read_it, .upgrade_raw = retype},
-    {0}};
+static const tf_resource resources[] = {{.name = "t",
+                                         .schema = {.version = 1, .attributes = attributes},
+                                         .create = write_it,
+                                         .read = read_it,
+                                         .destroy = read_it,
+                                         .upgrade_raw = retype},
+                                        {0}};
 static const tf_source sources[] = {
-    {.name = "t", .schema = {.attributes = attributes, .deprecated = "Use u."}, .read = read_it}, {0}};
+    {.name = "t", .schema = {.attributes = attributes, .deprecated = "Use u."}, .read = read_it},
+    {0}};
 static const tf_provider provider = {.resources = resources, .data_sources = sources};
 
 static Wire__Value *wire(const char *json) {
@@ -108,8 +113,10 @@ TEST(a_silent_failure_of_a_read_is_an_error) {
 }
 
 TEST(a_missing_update_is_found_at_plan) {
-    Wire__PlanRequest request = {.type_name = "t", .prior = wire("{}"),
-                                 .config = wire("{'tags':[]}"), .proposed = wire("{'tags':[]}")};
+    Wire__PlanRequest request = {.type_name = "t",
+                                 .prior = wire("{}"),
+                                 .config = wire("{'tags':[]}"),
+                                 .proposed = wire("{'tags':[]}")};
     assert_mentions(handle(tf_handle_plan, TF_MESSAGE(arena, plan_reply), &request),
                     "t has no update callback");
 }

@@ -21,7 +21,8 @@ static bool has_shape(tf_type wanted, tf_type actual) {
 static const tf_value *conform(conversion *work, const tf_attribute *type, const tf_path *path,
                                const tf_value *value) {
     if (!value && !work->problem)
-        work->problem = tf_format(work->arena, "%s is a NULL pointer, not a value", tf_path_text(work->arena, path));
+        work->problem = tf_format(work->arena, "%s is a NULL pointer, not a value",
+                                  tf_path_text(work->arena, path));
     if (!value || !tf_is_present(value) || work->problem) return value;
     if (type->type == TF_NUMBER && value->type == TF_STRING) {
         const char *number = tf_decimal_parse(work->arena, value->text, value->length);

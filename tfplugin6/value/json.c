@@ -7,7 +7,7 @@
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
 
-static const char not_json[] = "is not valid JSON";
+static const char not_json[] = "is not valid JSON", not_utf8[] = "is not valid UTF-8";
 
 /* Walks the text beside cJSON, which keeps neither a number's digits nor a string's length. */
 typedef struct {
@@ -32,7 +32,7 @@ static void skip_string(cursor *text) {
 static const char *check_limits(cursor text) {
     size_t length = (size_t)(text.end - text.at), depth = 0, values = 1;
     if (!length || memchr(text.at, '\0', length)) return not_json;
-    if (!tf_utf8_is_valid(text.at, length)) return "is not valid UTF-8";
+    if (!tf_utf8_is_valid(text.at, length)) return not_utf8;
     while (text.at < text.end && !text.problem) {
         char next = *text.at;
         if (next == '"') skip_string(&text);
@@ -91,6 +91,14 @@ const tf_value *tf_json_parse(const char **problem, tf_arena *arena, const char 
     cJSON_Delete(root);
     *problem = walk.problem;
     return walk.problem ? NULL : value;
+}
+
+const tf_value *tf_json_read(tf_json_error *error, tf_arena *arena, const char *text,
+                             size_t length) {
+    const tf_value *value = tf_json_parse(&error->phrase, arena, text, length);
+    bool malformed = error->phrase == not_json || error->phrase == not_utf8;
+    error->code = value ? TF_JSON_OK : malformed ? TF_JSON_MALFORMED : TF_JSON_UNSUPPORTED;
+    return value;
 }
 
 static cJSON *to_node(bool *cut_short, const tf_value *value) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/sanitizer.h"
+#include "tfplugin6/buffer.h"
 
 const tf_value tf_null = {.type = TF_NULL};
 const tf_value tf_unknown = {.type = TF_UNKNOWN};
@@ -134,7 +135,10 @@ const tf_value *tf_with(tf_arena *arena, const tf_value *map, const char *key,
     tf_item *items = TF_NEW(arena, tf_item, count);
     for (size_t i = 0; i < map->count; i++) items[i + (!found && i >= at)] = map->items[i];
     items[at] = (tf_item){found ? map->items[at].key : tf_copy_text(arena, key), value};
-    return keep(arena, (tf_value){.type = TF_MAP, .items = items, .count = count, .follows_schema = map->follows_schema});
+    return keep(
+        arena,
+        (tf_value){
+            .type = TF_MAP, .items = items, .count = count, .follows_schema = map->follows_schema});
 }
 
 const tf_value *tf_with_path(tf_arena *arena, const tf_value *map, const char *path,
@@ -194,6 +198,16 @@ bool tf_as_integer(int64_t *number, const tf_value *value) {
     if (errno || *end) return false;
     *number = parsed;
     return true;
+}
+
+const char *tf_join_texts(tf_arena *arena, const tf_value *texts) {
+    tf_buffer joined = {.limit = SIZE_MAX / 2};
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *text = tf_text(texts->items[i].value);
+        if (text && joined.length) tf_buffer_add(&joined, ", ");
+        if (text) tf_buffer_add(&joined, text);
+    }
+    return tf_buffer_finish(&joined, arena);
 }
 
 const char *tf_type_name(tf_type type) {

@@ -47,21 +47,20 @@ static const tf_attribute lookup_attributes[] = {
 };
 // clang-format on
 
-static settings configured;
-
 static bool configure(tf_call *call, const tf_value *config, const char *client_version) {
     (void)client_version;
     const char *directory = tf_text(tf_get(config, "directory"));
     if (!directory)
         return tf_error(call, TF_AT("directory"), "Unknown directory", "It must be known at plan.");
     /* The call's arena ends with the call, so what must last is copied out of it. */
-    if (!configured.arena) configured.arena = tf_arena_new();
-    configured.directory = tf_copy_text(configured.arena, directory);
-    call->provider_data = &configured;
+    tf_arena *arena = tf_arena_new();
+    settings *given = TF_NEW(arena, settings, 1);
+    *given = (settings){arena, tf_copy_text(arena, directory)};
+    call->provider_data = given;
     return true;
 }
 
-static void shut_down(void) { tf_arena_free(configured.arena); }
+static void free_settings(void *given) { tf_arena_free(((settings *)given)->arena); }
 
 static const char *path_of(tf_call *call, const tf_value *note) {
     const settings *given = call->provider_data;
@@ -160,7 +159,7 @@ static const tf_provider provider = {
     .version = "1.0.0",
     .schema = {.attributes = provider_attributes},
     .configure = configure,
-    .shut_down = shut_down,
+    .free_provider_data = free_settings,
     .resources = resources,
     .data_sources = data_sources,
 };

@@ -1,5 +1,6 @@
 /* What a provider implements. Callbacks run on worker threads, many at once, and may block.
- * One that returns false must first call tf_error. The values that they get and give belong to the call. */
+ * One that returns false must first call tf_error. The values that they get and give belong to the
+ * call. */
 #ifndef TFPLUGIN6_PROVIDER_H
 #define TFPLUGIN6_PROVIDER_H
 
@@ -87,6 +88,8 @@ typedef struct {
     const tf_resource *resources;
     const tf_source *data_sources, *ephemeral_resources;
     const tf_function *functions;
+    /* Runs after the last call, once for each provider data that `configure` set. May be NULL. */
+    void (*free_provider_data)(void *provider_data);
 } tf_provider;
 
 /* Reads -debug and -version, serves until told to shut down, and returns the exit status. */

@@ -1,21 +1,22 @@
-#include "autoscaling.h"
-
+/* With autoscaling on, a pool's count belongs to the autoscaler. It needs spot_server_count. */
 #include <inttypes.h>
 
+#include "feature_list.h"
+#include "pulumi.h"
 #include "refusal.h"
-#include "rows.h"
 #include "tfplugin6/text.h"
 
 static const char count[] = "desired_server_count";
 
-const spot_field spot_autoscaling_fields[] = {
+static const spot_field bound_fields[] = {
     {.name = "min_nodes",
      .type = TF_NUMBER,
      .flags = OPTIONAL,
      .api = "minNodes",
      .absent = &tf_zero,
      .validate = tf_validate_count,
-     .doc = "Fewest nodes. A new pool starts with this many."},
+     .doc = "Fewest nodes.",
+     .usage = "A new pool starts with this many."},
     {.name = "max_nodes",
      .type = TF_NUMBER,
      .flags = OPTIONAL,
@@ -39,12 +40,22 @@ static const tf_value *decode(tf_arena *arena, const tf_value *raw, const tf_val
     return enabled->truth ? raw : &tf_null;
 }
 
-const spot_codec spot_autoscaling_codec = {encode, decode};
+static const spot_codec codec = {encode, decode};
+
+// clang-format off
+static const spot_field fields[] = {
+    {.name = "autoscaling", .type = TF_OBJECT, .fields = bound_fields, .flags = OPTIONAL,
+     .api = "spec.autoscaling", .codec = &codec,
+     .doc = "Bounds within which Spot sets the count; null when autoscaling is off.",
+     .usage = "Set this or `desired_server_count`. One pool in a cloudspace may have it."},
+    {0},
+};
+// clang-format on
 
 static bool is_on(const tf_value *state) { return tf_is_present(tf_get(state, "autoscaling")); }
 
 /* Never checked at plan, where ignore_changes can put an old count into the configuration. */
-bool spot_autoscaling_validate(tf_call *call, const tf_value *config) {
+static bool validate(tf_call *call, const tf_value *config) {
     if (is_on(config) && tf_is_present(tf_get(config, count)))
         return tf_error(call, TF_AT(count), "Conflicting count and autoscaling",
                         "Set desired_server_count or autoscaling, not both: with autoscaling, the "
@@ -57,7 +68,8 @@ bool spot_autoscaling_validate(tf_call *call, const tf_value *config) {
                     most);
 }
 
-void spot_autoscaling_plan(tf_arena *arena, tf_change *change) {
+static void adjust_plan(spot_op *op, tf_change *change) {
+    tf_arena *arena = op->arena;
     const tf_value *wanted = tf_get(change->planned, "autoscaling");
     if (!tf_is_null(tf_get(change->config, count))) return;
     if (tf_is_unknown(wanted) || (tf_is_null(wanted) && is_on(change->prior)))
@@ -66,19 +78,18 @@ void spot_autoscaling_plan(tf_arena *arena, tf_change *change) {
         change->planned = tf_with(arena, change->planned, count, &tf_null);
 }
 
-const tf_value *spot_autoscaling_after_read(tf_arena *arena, const tf_value *prior,
-                                            const tf_value *state) {
+static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
     return is_on(state) ? tf_with(arena, state, count, tf_get(prior, count)) : state;
 }
 
-void spot_autoscaling_shape_edit(tf_arena *arena, spot_edit *edit) {
+static void adjust_diff(tf_arena *arena, spot_edit *edit) {
     if (is_on(edit->after))
         edit->after = tf_with(arena, edit->after, count, &tf_null);
     else if (is_on(edit->before)) /* The stored count says nothing of the live one. */
-        edit->before = tf_with(arena, edit->before, count, &tf_unknown);
+        spot_edit_force(arena, edit, count);
 }
 
-bool spot_autoscaling_before_write(spot_op *op, spot_edit *edit) {
+static bool before_write(spot_op *op, spot_edit *edit) {
     if (!is_on(edit->after) ||
         tf_equal(tf_get(edit->before, "autoscaling"), tf_get(edit->after, "autoscaling")))
         return true;
@@ -90,43 +101,53 @@ bool spot_autoscaling_before_write(spot_op *op, spot_edit *edit) {
         int64_t live = spot_count_at(op->live, "spec.desired");
         if (live >= least && (!most || live <= most)) return true;
         if (live > least) wanted = most;
-        edit->before = tf_with(op->arena, edit->before, count, &tf_unknown);
+        spot_edit_force(op->arena, edit, count);
     }
     edit->after = tf_with(op->arena, edit->after, count, tf_integer(op->arena, wanted));
     return true;
 }
 
 /* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
-static const tf_value *find_rival(const spot_op *op, const tf_value *pools,
-                                  const tf_value *written) {
+static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value *pools,
+                                              const tf_value *written) {
     const tf_value *cloudspace = tf_dig(op->live ? op->live : written, "spec.cloudSpace"),
-                   *rival = NULL;
+                   *other = NULL;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
         if (tf_dig(pool, "spec.autoscaling.enabled")->truth &&
             tf_equal(tf_dig(pool, "spec.cloudSpace"), cloudspace) &&
             !tf_text_equal(spot_name_of(pool), op->name) &&
-            (!rival || spot_is_being_deleted(rival)))
-            rival = pool;
+            (!other || spot_is_being_deleted(other)))
+            other = pool;
     }
-    return rival;
+    return other;
 }
 
-spot_refusal spot_autoscaling_explain_refusal(spot_op *op, const tf_value *written) {
+static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
     if (!tf_dig(written, "spec.autoscaling.enabled")->truth) return (spot_refusal){0};
     spot_api scratch = spot_scratch(&op->api);
     spot_result pools = spot_list(&scratch, spot_collection_of(op));
-    const tf_value *rival = pools.status == SPOT_OK ? find_rival(op, pools.body, written) : NULL;
-    spot_refusal refusal = {.patience = SPOT_ONCE_MORE};
-    if (rival)
+    const tf_value *other =
+        pools.status == SPOT_OK ? other_autoscaling_pool(op, pools.body, written) : NULL;
+    spot_refusal refusal = {.retry_for = SPOT_ONCE_MORE};
+    if (other)
         refusal = (spot_refusal){
             tf_format(op->arena,
                       "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
                       "autoscaling off there first. To replace an autoscaling pool, it must be "
-                      "deleted first: remove create_before_destroy, or in Pulumi set "
-                      "deleteBeforeReplace.",
-                      spot_name_of(rival)),
-            spot_is_being_deleted(rival) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
+                      "deleted first: %s.",
+                      spot_name_of(other), spot_how_to_delete_first(op)),
+            spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
     tf_arena_free(scratch.arena);
     return refusal;
 }
+
+const spot_feature spot_autoscaling = {
+    .fields = fields,
+    .validate = validate,
+    .adjust_plan = adjust_plan,
+    .adjust_diff = adjust_diff,
+    .before_write = before_write,
+    .explain_refusal = explain_refusal,
+    .after_read = after_read,
+};

@@ -1,7 +1,7 @@
 /* Serves many readers of one collection from one list. An object that the list lacks is always
  * asked for by name, so only its own NotFound can say that it is gone. */
-#ifndef SPOT_API_SHARED_READS_H
-#define SPOT_API_SHARED_READS_H
+#ifndef SPOT_API_LIST_CACHE_H
+#define SPOT_API_LIST_CACHE_H
 
 #include "objects.h"
 

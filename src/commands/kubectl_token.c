@@ -10,7 +10,6 @@
 
 #include "client.h"
 #include "credentials.h"
-#include "http.h"
 #include "session.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/platform.h"
@@ -86,7 +85,6 @@ int spot_kubectl_token(char *const *arguments) {
                         .retry_until = tf_now() + 15 * TF_SECOND};
         status = print_credential(&api, namespace);
         spot_client_free(api.client);
-        spot_http_shut_down();
     } else {
         status = fail(arena, problem.message);
     }

@@ -1,4 +1,4 @@
-#include "shared_reads.h"
+#include "list_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -8,10 +8,10 @@
 #include "tfplugin6/json.h"
 #include "tfplugin6/log.h"
 
-/* This many readers ask by name before a list is tried. Each further page must be paid for by one
- * more reader, so a small configuration never walks a large organisation. */
+/* This many readers GET by name before a list is tried. Another page is fetched only when there are
+ * more readers than pages, so a small configuration never lists all of a large organisation. */
 enum { SINGLE_READS = 3 };
-#define LONGEST_SHELF_LIFE (10 * TF_MINUTE)
+#define LONGEST_LIST_AGE (10 * TF_MINUTE)
 
 /* Objects are kept as JSON text, a tenth of the size of their trees. */
 typedef struct {
@@ -22,49 +22,49 @@ typedef struct {
     tf_millis began; /* 0 before the first fetch. */
 } snapshot;
 
-typedef struct shelf {
-    struct shelf *next;
+typedef struct list_cache {
+    struct list_cache *next;
     const char *plural;
     atomic_long readers, waiters, page_count;
     snapshot for_reads, for_polls;
-} shelf;
+} list_cache;
 
-struct spot_shelves {
+struct spot_list_caches {
     pthread_mutex_t lock;
-    shelf *first;
+    list_cache *first;
 };
 
-spot_shelves *spot_shelves_new(void) {
-    spot_shelves *shelves = tf_must(calloc(1, sizeof *shelves));
-    pthread_mutex_init(&shelves->lock, NULL);
-    return shelves;
+spot_list_caches *spot_list_caches_new(void) {
+    spot_list_caches *list_caches = tf_must(calloc(1, sizeof *list_caches));
+    pthread_mutex_init(&list_caches->lock, NULL);
+    return list_caches;
 }
 
-void spot_shelves_free(spot_shelves *shelves) {
-    for (shelf *each = shelves->first, *next; each; each = next) {
+void spot_list_caches_free(spot_list_caches *list_caches) {
+    for (list_cache *each = list_caches->first, *next; each; each = next) {
         next = each->next;
         tf_arena_free(each->for_reads.arena);
         tf_arena_free(each->for_polls.arena);
         free(each);
     }
-    free(shelves);
+    free(list_caches);
 }
 
-/* A client has one organisation, so the plural, a constant, is key enough. */
-static shelf *shelf_of(spot_client *client, spot_collection collection) {
-    spot_shelves *shelves = client->shelves;
-    pthread_mutex_lock(&shelves->lock);
-    shelf *found = shelves->first;
+/* A client has one organisation, so the plural alone identifies a collection. */
+static list_cache *cache_of(spot_client *client, spot_collection collection) {
+    spot_list_caches *list_caches = client->list_caches;
+    pthread_mutex_lock(&list_caches->lock);
+    list_cache *found = list_caches->first;
     while (found && strcmp(found->plural, collection.plural) != 0) found = found->next;
     if (!found) {
         found = tf_must(calloc(1, sizeof *found));
-        found->next = shelves->first;
+        found->next = list_caches->first;
         found->plural = collection.plural;
         pthread_mutex_init(&found->for_reads.lock, NULL);
         pthread_mutex_init(&found->for_polls.lock, NULL);
-        shelves->first = found;
+        list_caches->first = found;
     }
-    pthread_mutex_unlock(&shelves->lock);
+    pthread_mutex_unlock(&list_caches->lock);
     return found;
 }
 
@@ -87,7 +87,7 @@ static void fetch_page(snapshot *kept, const spot_api *api, spot_collection coll
     tf_arena_free(scratch.arena);
 }
 
-static void start_over(snapshot *kept, const spot_api *api, spot_collection collection) {
+static void restart_snapshot(snapshot *kept, const spot_api *api, spot_collection collection) {
     tf_arena_free(kept->arena);
     kept->arena = tf_arena_new();
     kept->pages = (tf_builder){.arena = kept->arena};
@@ -110,22 +110,24 @@ static const tf_value *text_in(const snapshot *kept, const char *name) {
 }
 
 typedef struct {
-    shelf *place;
+    list_cache *cache;
     snapshot *kept;
     const atomic_long *demand;
     tf_millis since;
 } sharing;
 
-static spot_result get_through(sharing share, const spot_api *api, spot_collection collection,
-                               const char *name) {
+static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_collection collection,
+                                     const char *name) {
     snapshot *kept = share.kept;
     pthread_mutex_lock(&kept->lock);
-    if (!kept->began || kept->began < share.since) start_over(kept, api, collection);
-    const tf_value *text;
-    while (!(text = text_in(kept, name)) && kept->page.next &&
-           atomic_load(share.demand) >= SINGLE_READS + page_count_of(kept))
+    if (!kept->began || kept->began < share.since) restart_snapshot(kept, api, collection);
+    const tf_value *text = text_in(kept, name);
+    while (!text && kept->page.next &&
+           atomic_load(share.demand) >= SINGLE_READS + page_count_of(kept)) {
         fetch_page(kept, api, collection);
-    atomic_store(&share.place->page_count, page_count_of(kept));
+        text = text_in(kept, name);
+    }
+    atomic_store(&share.cache->page_count, page_count_of(kept));
     if (text) text = tf_clone(api->arena, text);
     pthread_mutex_unlock(&kept->lock);
 
@@ -137,25 +139,25 @@ static spot_result get_through(sharing share, const spot_api *api, spot_collecti
 
 spot_result spot_get_shared(const spot_api *api, spot_collection collection, const char *name) {
     spot_client *client = api->client;
-    shelf *place = shelf_of(client, collection);
+    list_cache *cache = cache_of(client, collection);
     if (!name || !client->settings.shares_reads || atomic_load(&client->has_written) ||
-        atomic_fetch_add(&place->readers, 1) < SINGLE_READS)
+        atomic_fetch_add(&cache->readers, 1) < SINGLE_READS)
         return spot_get(api, collection, name);
-    sharing share = {place, &place->for_reads, &place->readers, tf_now() - LONGEST_SHELF_LIFE};
-    return get_through(share, api, collection, name);
+    sharing share = {cache, &cache->for_reads, &cache->readers, tf_now() - LONGEST_LIST_AGE};
+    return get_from_snapshot(share, api, collection, name);
 }
 
 spot_result spot_poll(const spot_api *api, spot_collection collection, const char *name,
                       tf_millis since) {
-    shelf *place = shelf_of(api->client, collection);
-    long waiters = atomic_load(&place->waiters);
+    list_cache *cache = cache_of(api->client, collection);
+    long waiters = atomic_load(&cache->waiters);
     if (!name || !api->client->settings.shares_reads || waiters <= SINGLE_READS ||
-        waiters < SINGLE_READS + atomic_load(&place->page_count))
+        waiters < SINGLE_READS + atomic_load(&cache->page_count))
         return spot_get(api, collection, name);
-    return get_through((sharing){place, &place->for_polls, &place->waiters, since}, api, collection,
-                       name);
+    return get_from_snapshot((sharing){cache, &cache->for_polls, &cache->waiters, since}, api,
+                             collection, name);
 }
 
 void spot_count_waiters(spot_client *client, spot_collection collection, int change) {
-    atomic_fetch_add(&shelf_of(client, collection)->waiters, change);
+    atomic_fetch_add(&cache_of(client, collection)->waiters, change);
 }

@@ -1,0 +1,4 @@
+import {
+  to       = spot_cloudspace.example
+  identity = { name = "prod" }
+}

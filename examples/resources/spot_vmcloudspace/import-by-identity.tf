@@ -1,0 +1,4 @@
+import {
+  to       = spot_vmcloudspace.example
+  identity = { name = "vms" }
+}

@@ -1,0 +1,4 @@
+import {
+  to       = spot_vmsshkey.example
+  identity = { name = "admin" }
+}

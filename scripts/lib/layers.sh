@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Checks of the shape that docs/guides/architecture.md describes.
+
+# Fails if the object files under $1 use each other's symbols in a circle, which tsort then names.
+check_no_circle_of_files() {
+  find "$1" -name '*.c.o' ! -path '*/tests/*' ! -path '*/examples/*' -print0 | xargs -0 nm -A -P -g |
+    awk '$3 == "U" { used[++count] = $1 " " $2; next }
+         { defined_in[$2] = $1 }
+         END { for (i in used) { split(used[i], pair); if (pair[2] in defined_in) print pair[1], defined_in[pair[2]] } }' |
+    tsort >/dev/null || die "these files depend on each other in a circle"
+}
+
+# Fails if the engine quotes an attribute of a kind or a feature, or one of Spot's labels.
+check_engine_names_no_attribute() {
+  local names
+  names=$(grep -rhoE '(\.name = |_FIELD\()"[a-z_]+"' src/kinds src/features | grep -oE '"[a-z_]+"' |
+    grep -vxE '"(id|name|kind)"' | sort -u)
+  ! grep -rnF -e "$names" -e ngpc.rxt.io src/engine || die "the engine names an attribute or a label"
+}

@@ -1,0 +1,69 @@
+#include "fetch_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "client_parts.h"
+#include "tfplugin6/text.h"
+
+typedef struct entry {
+    struct entry *next;
+    const char *topic, *key;
+    pthread_mutex_t lock; /* Guards the rest, and is held through a fetch. */
+    tf_arena *arena;
+    bool answered;
+    spot_result result;
+} entry;
+
+struct spot_fetch_cache {
+    pthread_mutex_t lock;
+    entry *first;
+};
+
+spot_fetch_cache *spot_fetch_cache_new(void) {
+    spot_fetch_cache *fetch_cache = tf_must(calloc(1, sizeof *fetch_cache));
+    pthread_mutex_init(&fetch_cache->lock, NULL);
+    return fetch_cache;
+}
+
+void spot_fetch_cache_free(spot_fetch_cache *fetch_cache) {
+    for (entry *each = fetch_cache->first, *next; each; each = next) {
+        next = each->next;
+        tf_arena_free(each->arena);
+    }
+    free(fetch_cache);
+}
+
+static entry *lock_entry(spot_fetch_cache *fetch_cache, const char *topic, const char *key) {
+    pthread_mutex_lock(&fetch_cache->lock);
+    entry *found = fetch_cache->first;
+    while (found && !(tf_text_equal(found->topic, topic) && tf_text_equal(found->key, key)))
+        found = found->next;
+    if (!found) {
+        tf_arena *arena = tf_arena_new();
+        found = TF_NEW(arena, entry, 1);
+        *found = (entry){.next = fetch_cache->first,
+                         .topic = tf_copy_text(arena, topic),
+                         .key = tf_copy_text(arena, key),
+                         .arena = arena};
+        pthread_mutex_init(&found->lock, NULL);
+        fetch_cache->first = found;
+    }
+    pthread_mutex_unlock(&fetch_cache->lock);
+    pthread_mutex_lock(&found->lock);
+    return found;
+}
+
+spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
+                            spot_fetch *fetch, const void *context) {
+    entry *kept = lock_entry(api->client->fetch_cache, topic, key);
+    if (!kept->answered || (kept->result.status != SPOT_OK && !api->retry_until)) {
+        spot_api scratch = spot_scratch(api);
+        kept->result = spot_result_copy(kept->arena, fetch(&scratch, context));
+        kept->answered = true;
+        tf_arena_free(scratch.arena);
+    }
+    spot_result result = kept->result;
+    pthread_mutex_unlock(&kept->lock);
+    return result;
+}

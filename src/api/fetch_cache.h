@@ -1,0 +1,14 @@
+/* Answers that are fetched at most once a process. The client owns what these return. */
+#ifndef SPOT_API_FETCH_CACHE_H
+#define SPOT_API_FETCH_CACHE_H
+
+#include "result.h"
+
+typedef spot_result spot_fetch(const spot_api *api, const void *context);
+
+/* One thread fetches while the others wait. A cached failure is returned only to callers
+ * that set `retry_until`, so that a plan's optional checks wait for an outage only once. */
+spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
+                            spot_fetch *fetch, const void *context);
+
+#endif

@@ -1,0 +1,20 @@
+/* Requests to Spot's API, with the session's token. The arena owns the results. */
+#ifndef SPOT_API_REQUEST_H
+#define SPOT_API_REQUEST_H
+
+#include "result.h"
+
+typedef struct {
+    const char *method;
+    const char *path; /* Under api_url. Its parts are already checked or escaped. */
+    const char *content_type;
+    const tf_value *body; /* May be NULL. */
+    /* The object that the reply must be, and that a NotFound must name. May be NULL. */
+    const char *name;
+} spot_request;
+
+/* A signed-in request, with one fresh sign-in after a 401. Only spot_send retries. */
+spot_result spot_send_once(const spot_api *api, const spot_request *request);
+spot_result spot_send(const spot_api *api, const spot_request *request);
+
+#endif

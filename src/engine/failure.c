@@ -1,0 +1,66 @@
+#include "failure.h"
+
+#include <string.h>
+
+#include "credentials.h"
+#include "kind.h"
+#include "tfplugin6/text.h"
+
+const char *spot_subject(const spot_op *op) {
+    return tf_format(op->arena, "%s \"%s\"", op->kind->noun, op->name ? op->name : "");
+}
+
+static const char *usual_advice(const spot_op *op, spot_result result) {
+    const char *source = spot_client_settings(op->api.client)->token_source;
+    switch (result.status) {
+    case SPOT_SIGNED_OUT:
+        return tf_format(op->arena,
+                         "Spot did not accept the token (%s). Check that it is whole and not "
+                         "revoked. " SPOT_WHERE_TO_GET_A_TOKEN,
+                         source);
+    case SPOT_DENIED:
+        return "Spot answers so both for a missing permission and for a value that its rules "
+               "forbid. Act on its message, then run again.";
+    case SPOT_INVALID: return "Correct the configuration as Spot's message says, then run again.";
+    case SPOT_NOT_FOUND: return "It is no longer there. Plan again, with refresh on.";
+    case SPOT_CANCELLED: return "Run again to carry on.";
+    case SPOT_TRANSIENT:
+        return "Trying again did not help. Check the network, api_url, auth_url and HTTPS_PROXY, "
+               "then run again.";
+    default: return "Check api_url, auth_url and prices_url, and any proxy on the way.";
+    }
+}
+
+/* Spot's messages use its own field names, with or without a capital. */
+static const char *attribute_named_in(const spot_op *op, const char *message) {
+    for (const spot_field *each = op->kind->fields; each->name; each++) {
+        if (!spot_is_argument(each) || !tf_text_starts_with(each->api, "spec.")) continue;
+        char *word = tf_copy_text(op->arena, each->api + strlen("spec."));
+        if (strstr(message, each->api)) return each->name;
+        if (word[0] >= 'a') word[0] = (char)(word[0] - 'a' + 'A');
+        if (strstr(message, tf_format(op->arena, "%s ", word))) return each->name;
+    }
+    return NULL;
+}
+
+bool spot_fail(spot_op *op, const char *doing, spot_result result, const char *advice) {
+    bool refused = spot_is_refusal(result);
+    const char *attribute = refused && op->kind ? attribute_named_in(op, result.message) : NULL;
+    const char *lead = attribute ? tf_format(op->arena, "Spot refused %s", attribute)
+                       : refused ? "Spot refused"
+                                 : "Cause";
+    return tf_error(op->call, attribute ? TF_AT(attribute) : NULL,
+                    tf_format(op->arena, "Cannot %s", doing), "%s: %s\n\n%s", lead, result.message,
+                    advice ? advice : usual_advice(op, result));
+}
+
+bool spot_fail_to(spot_op *op, const char *verb, spot_result result, const char *advice) {
+    return spot_fail(op, tf_format(op->arena, "%s %s", verb, spot_subject(op)), result, advice);
+}
+
+bool spot_fail_malformed(spot_op *op, const char *problem) {
+    return tf_error(op->call, NULL, "Unexpected reply from Spot",
+                    "In Spot's reply%s%s, %s. Run again; if it persists, the API has changed, and "
+                    "the provider needs an update.",
+                    op->kind ? " about " : "", op->kind ? spot_subject(op) : "", problem);
+}

@@ -1,0 +1,16 @@
+/* The wording of failures. Text belongs to the operation's arena. */
+#ifndef SPOT_ENGINE_FAILURE_H
+#define SPOT_ENGINE_FAILURE_H
+
+#include "operation.h"
+
+/* Such as: cloudspace "prod". */
+const char *spot_subject(const spot_op *op);
+
+/* Each reports an error and returns false. `doing` completes "Cannot ...", and so does `verb` with
+ * the subject after it. `advice` may be NULL, for the usual advice on such a result. */
+bool spot_fail(spot_op *op, const char *doing, spot_result result, const char *advice);
+bool spot_fail_to(spot_op *op, const char *verb, spot_result result, const char *advice);
+bool spot_fail_malformed(spot_op *op, const char *problem);
+
+#endif

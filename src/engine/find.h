@@ -1,0 +1,24 @@
+/* Finds an existing object. Results belong to the call's arena. */
+#ifndef SPOT_ENGINE_FIND_H
+#define SPOT_ENGINE_FIND_H
+
+#include "kind.h"
+
+/* Takes the operation's name from NAME or NAMESPACE/NAME, and returns the namespace, or null. */
+const tf_value *spot_split_id(spot_op *op, const char *id);
+
+/* The name that `config` gives under any of `keys`, which end at NULL; it may be unknown. Returns
+ * NULL after reporting that there is none, or that they disagree. */
+const tf_value *spot_lookup_key(tf_call *call, const tf_value *config, const char *const *keys);
+
+/* Signs in and fetches the object that `id` stands for. Returns NULL after reporting why not;
+ * `if_missing`, unless NULL, is the advice for an object that is not there. */
+const tf_value *spot_find_by_id(spot_op *op, const char *id, const char *if_missing);
+
+/* The operation's object, for a refresh. */
+spot_result spot_fetch_object(const spot_op *op);
+/* Puts the parent into a successful result, for a kind that reads it. With `since`, as a poll. */
+spot_result spot_with_parent(const spot_op *op, const spot_api *api, spot_result result,
+                             tf_millis since);
+
+#endif

@@ -1,0 +1,15 @@
+/* Autopilot makes spot pools of its own, which nothing else may manage. */
+#include "feature_list.h"
+
+static bool forbids_import(tf_call *call, const tf_value *pool) {
+    if (tf_is_empty(tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name")))
+        return false;
+    if (call)
+        tf_error(call, NULL, "Autopilot manages this pool",
+                 "An Autopilot pool made the spot node pool \"%s\", and will resize or delete it. "
+                 "Import that pool instead, as a spot_autopilotnodepool.",
+                 spot_name_of(pool));
+    return true;
+}
+
+const spot_feature spot_autopilot_children = {.forbids_import = forbids_import};

@@ -1,0 +1,38 @@
+/* The behaviours that kinds are made of. Each is the file of the same name. */
+#ifndef SPOT_FEATURES_FEATURE_LIST_H
+#define SPOT_FEATURES_FEATURE_LIST_H
+
+#include "kind.h"
+
+/* For any kind. */
+extern const spot_feature spot_chosen_name, spot_deletion_protection, spot_region,
+    spot_wait_until_ready, spot_webhook;
+
+/* For cloudspaces. */
+extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni, spot_control_plane,
+    spot_deployment_type, spot_gpu_support, spot_ha_control_plane, spot_inline_kubeconfig,
+    spot_kubernetes_version, spot_write_only_webhook;
+
+/* For pools. */
+extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling, spot_bidding,
+    spot_generated_name, spot_in_cloudspace, spot_max_cost, spot_node_metadata, spot_reservation,
+    spot_server_class, spot_server_count;
+
+/* For virtual machines. */
+extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;
+
+/* The parent of a kind that has spot_in_cloudspace. */
+// clang-format off
+#define SPOT_CLOUDSPACE_PARENT \
+    {.attribute = "cloudspace_name", .plural = "cloudspaces", .noun = "cloudspace", \
+     .label = "ngpc.rxt.io/cloudspace"}
+// clang-format on
+
+/* From region.c: the region that this run has planned for a pool's parent, or else its live one.
+ * NULL if neither can be had. */
+const char *spot_parent_region(const spot_op *op, const char *parent_name);
+
+/* From webhook.c. */
+tf_validator spot_validate_webhook;
+
+#endif

@@ -1,0 +1,34 @@
+/* A highly available control plane, which Spot may not let a live cluster gain or lose. */
+#include "feature_list.h"
+
+// clang-format off
+static const spot_field fields[] = {
+    {.name = "hacontrol_plane", .type = TF_BOOL, .flags = DEFAULTED, .default_value = &tf_false,
+     .api = "spec.HAControlPlane", .absent = &tf_false,
+     .doc = "Whether the control plane is highly available.",
+     .usage = "A new cloudspace gets `false`."},
+    {0},
+};
+// clang-format on
+
+/* The console sends this type too, and Spot has refused HA without it. */
+static const tf_value *complete_object(spot_op *op, const tf_value *object) {
+    if (!tf_dig(object, "spec.HAControlPlane")->truth) return object;
+    return tf_with_path(op->arena, object, "spec.type", tf_string(op->arena, "hosted"));
+}
+
+static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
+    (void)op;
+    if (spot_name_of(written) || tf_is_null(tf_dig(written, "spec.HAControlPlane")))
+        return (spot_refusal){0};
+    return (spot_refusal){.advice =
+                              "Nothing was changed. If Spot does not let hacontrol_plane change "
+                              "on a live cluster, set it back, or apply with -replace to "
+                              "destroy the cluster and make a new one."};
+}
+
+const spot_feature spot_ha_control_plane = {
+    .fields = fields,
+    .complete_object = complete_object,
+    .explain_refusal = explain_refusal,
+};
