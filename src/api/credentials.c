@@ -44,7 +44,7 @@ static spot_credential from_text(tf_arena *arena, const char *source, const char
     if (spot_read_claims(&claims, arena, token))
         return (spot_credential){
             .problem = tf_format(arena,
-                                 "%s holds an ID or access token, which soon expires, in cache of "
+                                 "%s holds an ID or access token, which soon expires, in place of "
                                  "a refresh token. " SPOT_WHERE_TO_GET_A_TOKEN,
                                  source)};
     return (spot_credential){.token = token, .source = source};

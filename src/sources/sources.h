@@ -4,7 +4,7 @@
 
 #include "kind.h"
 
-/* As tf_source, with fields in cache of attributes. */
+/* As tf_source, with fields in place of attributes. */
 typedef struct {
     const char *name, *doc;
     const spot_field *fields;
