@@ -1,5 +1,6 @@
 import collections
 import contextlib
+import zlib
 
 import pytest
 
@@ -18,6 +19,12 @@ def pytest_addoption(parser):
     )
     parser.addoption("--seed", type=int, default=1, help="seeds the fault sample and the sequences")
     parser.addoption("--current-clis", action="store_true", help="leave out the oldest CLIs")
+    parser.addoption(
+        "--half",
+        type=int,
+        choices=[0, 1],
+        help="run what is not core on one CLI; the two halves together run it on both",
+    )
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -45,6 +52,18 @@ def pytest_generate_tests(metafunc):
     if metafunc.config.getoption("current_clis"):
         clis = [cli for cli in clis if cli in CURRENT] or clis
     metafunc.parametrize("cli", clis)
+
+
+def pytest_collection_modifyitems(config, items):
+    half = config.getoption("half")
+
+    def is_wanted(item):
+        cli = getattr(item, "callspec", None) and item.callspec.params.get("cli")
+        if half is None or not cli or any(map(item.get_closest_marker, ("core", "clis"))):
+            return True
+        return cli == CURRENT[(zlib.crc32(item.nodeid.replace(cli, "").encode()) + half) % 2]
+
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture

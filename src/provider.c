@@ -32,6 +32,7 @@ static const spot_source *const sources[] = {
     &spot_kubernetes_versions_source,
     &spot_cloudspaces_source,
     &spot_nodepools_source,
+    &spot_nodes_source,
 };
 // clang-format on
 

@@ -70,6 +70,13 @@ class Account:
     def tokens(self):
         return self._do("tokens")
 
+    def nodes(self, cloudspace="prod"):
+        return self._do("nodes", cloudspace=cloudspace)["nodes"]
+
+    def ready_history(self, cloudspace="prod"):
+        """Every count of Ready nodes that the cloudspace has had."""
+        return self._do("nodes", cloudspace=cloudspace)["history"]
+
     def set_market(self, server_class, price):
         self.switch(
             class_changes={server_class: {"status": {"spotPricing": {"marketPricePerHour": price}}}}
@@ -90,12 +97,14 @@ class Account:
         ]
 
     def patches(self):
-        """The bodies of the writes, which must all be merge patches."""
+        """The writes, which must all be merge patches that name a uid, without that uid."""
         writes = self.writes()
         assert {(w["method"], w["content_type"]) for w in writes} <= {
             ("PATCH", "application/merge-patch+json")
         }
-        return [w["body"] for w in writes]
+        bodies = [w["body"] for w in writes]
+        assert all(body["metadata"].pop("uid") for body in bodies)
+        return [{key: part for key, part in body.items() if part} for body in bodies]
 
     def through_gateway(self):
         """A client that meets Spot's rules, as the console does."""

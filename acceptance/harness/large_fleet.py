@@ -3,7 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from .account import MEDIUM
+from .account import MEDIUM, REGION
 from .kinds import CLOUDSPACE, FLEET
 
 
@@ -13,6 +13,18 @@ def add_pools(account, count, prefix="f"):
     names = [f"{prefix}{index:07d}-0000-4000-8000-000000000000" for index in range(count)]
     with ThreadPoolExecutor(4) as threads:
         return list(threads.map(lambda name: account.add("spotnodepools", spec, name), names))
+
+
+def add_vm_pools(account, count):
+    """In the VM cloudspace "vms", each with one machine."""
+    account.switch(held="controller")
+    reference = {"name": "vms", "namespace": account.namespace}
+    account.add("vmcloudspaces", {"region": REGION, "vmSshKeyRef": reference}, "vms")
+    spec = {"vmCloudSpace": "vms", "vmCloudSpaceRef": reference, "serverClass": MEDIUM}
+    names = [account.add("vmpools", spec | {"bidPrice": "0.01"}) for _ in range(count)]
+    servers = {name: {"serverName": f"{name}-0", "nodePoolName": name} for name in names}
+    account.change("vmcloudspaces", "vms/status", status={"assignedServers": servers})
+    return names
 
 
 def adopt_fleet(tf, count, prefix="f"):

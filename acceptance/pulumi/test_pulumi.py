@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from harness.account import LARGE, MEDIUM, REGION
+from harness.moves import NodeWatch
 from harness.stack import PROVIDER, Stack
 from harness.workspace import Workspace
 from sandbox.tools import ROOT
@@ -174,19 +175,49 @@ def test_lookups(stack, account):
     assert [each["country"] for each in outputs["regions"] if each["name"] == "uk-lon-1"] == ["GBR"]
 
 
-def test_a_create_that_fails_late_names_the_import_that_recovers_it(stack, account, program):
+def test_a_create_that_fails_late_is_undone_or_names_its_import(stack, account, program):
     account.add_cloudspace()
-    account.set_market(MEDIUM, "0.5")
+    account.switch(held="joining")
     properties(program, "fixed").update(
-        cloudspaceName="prod", waitUntilReady=True, timeouts={"create": "5s"}
+        cloudspaceName="prod", waitForNodes=True, timeouts={"create": "5s"}
     )
     program = {"resources": {"fixed": program["resources"]["fixed"]}}
-    run = stack.up(program, succeeds=False).says("the market price is 0.5", "is billed")
+    stack.up(program, succeeds=False).says("had 0 of 2 nodes Ready", "was deleted again")
+    assert account.all("spotnodepools") == []
+
+    account.inject({"kind": "reply", "match": "DELETE", "status": 403})
+    run = stack.up(program, succeeds=False).says("is billed")
     kind, name = re.search(r"pulumi import (\S+) NAME ([\w-]+)", run.text).groups()
     assert (account.only("spotnodepools")["metadata"]["name"], stack.tracked()) == (name, set())
     stack.run("import", "--yes", "--protect=false", kind, "fixed", name)
     stack.up(program)
     assert (account.writes(), stack.tracked()) == ([], {("spotnodepools", name)})
+
+
+@pytest.mark.parametrize(
+    ("size", "arguments"),
+    [
+        ("fixed", {"desiredServerCount": 8}),
+        ("autoscaled", {"autoscaling": {"minNodes": 1, "maxNodes": 9}}),
+    ],
+)
+def test_the_count_of_ready_nodes_never_falls_in_a_move(stack, account, size, arguments):
+    account.add_cloudspace()
+    pool = {"cloudspaceName": "prod", "serverClass": MEDIUM, "bidPrice": 0.02} | arguments
+    pool |= {"key": "workers", "waitForNodes": True, "timeouts": {"create": "20s"}}
+    program = {"resources": {"workers": {"type": "spot:Spotnodepool", "properties": pool}}}
+    stack.up(program)
+    watch = NodeWatch(account)
+    pool["serverClass"] = LARGE
+    account.switch(held="readiness")
+    stack.up(program, succeeds=False).says("was deleted again")
+    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(MEDIUM, size))}
+    account.switch(held="", delay=0.2)
+    pool["timeouts"] = {"delete": "1h"}
+    stack.up(program)
+    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(LARGE, size))}
+    assert stack.resources()[0]["outputs"]["timeouts"]["create"] == "60m"
+    stack.assert_no_changes()
 
 
 def test_deletion_protection_holds_without_a_destroy_plan(stack, account, program):

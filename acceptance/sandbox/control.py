@@ -40,6 +40,9 @@ class Control:
         content: Json = request.json() or {}
         if action == "log":
             return json_reply(org.log[content["since"] :])
+        if action == "nodes":
+            name = content["cloudspace"]
+            return json_reply({"nodes": org.nodes.of(name), "history": org.nodes.history[name]})
         if action == "tokens":
             return json_reply({"refresh": org.refresh_tokens, "id": org.id_tokens})
         if action == "switches":

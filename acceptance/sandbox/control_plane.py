@@ -80,6 +80,7 @@ def control_plane(directory: Path) -> Iterator[Kube]:
         "service-cluster-ip-range": "10.0.0.0/24",
         "token-auth-file": directory / "tokens.csv",
         "anonymous-auth": "false",
+        "disable-admission-plugins": "ServiceAccount",
         "endpoint-reconciler-type": "none",
         "enable-priority-and-fairness": "false",
     }

@@ -94,9 +94,12 @@ class Controller:
 
         endpoint = self._gateway.cluster.url.removeprefix("https://")
         with self._one_pass:
-            writes = list(
-                Simulation(org, self._objects(namespace, fresh), endpoint, is_due).writes()
-            )
+            objects = self._objects(namespace, fresh)
+            simulation = Simulation(org, objects, endpoint, is_due)
+            # Only the mirror moves strictly forward, so only it may take nodes away.
+            if not fresh:
+                org.nodes.follow(objects, simulation.has_passed)
+            writes = list(simulation.writes())
             for write in writes:
                 try:
                     self._kube.call(

@@ -30,6 +30,7 @@ class Rule:
     repeat: int = 1
     headers: dict[str, str] = field(default_factory=dict)
     acts: bool = False
+    then: dict[str, Any] | None = None  # A rule that comes into force once this one has struck.
 
 
 def _mistyped(value: Any) -> Any:
@@ -49,6 +50,11 @@ def _cut(reply: Reply, stalls: bool) -> Reply:
 def _late(reply: Reply, seconds: float) -> Reply:
     time.sleep(seconds)
     return reply
+
+
+def _slow(act: Act, seconds: float) -> Reply:
+    time.sleep(seconds)
+    return act()
 
 
 def _scripted(rule: Rule, act: Act) -> Reply:
@@ -85,6 +91,7 @@ KINDS: dict[str, Callable[[Rule, Act], Reply]] = {
     "expire-page": lambda *_: status_reply(410, "Expired", "the continue parameter is too old"),
     "expire-token": lambda _, act: act(),
     "late": lambda rule, act: _late(act(), rule.seconds),
+    "slow": lambda rule, act: _slow(act, rule.seconds),
     "reply": _scripted,
 }
 
@@ -106,6 +113,8 @@ class Faults:
                     rule.skip -= 1
                     continue
                 rule.times -= 1
+                if rule.then:
+                    self.rules = [*self.rules, Rule(**rule.then)]
                 return rule
         return None
 

@@ -1,4 +1,4 @@
-"""Spot's hosts: sign-in, the API, prices, and the endpoint that every cloudspace shares."""
+"""Spot's hosts: sign-in, the API, prices, and the cloudspaces' endpoints."""
 
 import base64
 import re
@@ -10,10 +10,10 @@ from urllib.parse import parse_qsl
 
 import yaml
 
-from . import catalogue, objects_api
+from . import catalogue, cluster_api, objects_api
 from .kube import Kube, path_of
 from .listener import Listener, Route
-from .messages import Reply, Request, json_reply, no_route, status_reply
+from .messages import Reply, Request, json_reply, no_route
 from .organization import CLIENT_ID, Organization, claims_of
 from .pki import make_identity
 
@@ -132,16 +132,18 @@ class Gateway:
         cloudspace = self.kube.find(path_of(org.namespace, "cloudspaces", name)) or {}
         if not cloudspace.get("status", {}).get("APIServerEndpoint"):
             return json_reply({"error": "bad_request", "error_description": "not ready"}, 400)
-        ca = base64.b64encode(self.cluster_identity.ca.read_bytes()).decode()
+        identity = self.identity if org.switches.supplies_wrong_ca else self.cluster_identity
+        ca = base64.b64encode(identity.ca.read_bytes()).decode()
         trust = (
             {"certificate-authority-data": ca}
             if org.switches.supplies_ca
             else {"insecure-skip-tls-verify": True}
         )
+        server = f"https://{cloudspace['status']['APIServerEndpoint']}/"
         kubeconfig = {
             "apiVersion": "v1",
             "kind": "Config",
-            "clusters": [{"name": name, "cluster": {"server": f"{self.cluster.url}/", **trust}}],
+            "clusters": [{"name": name, "cluster": {"server": server, **trust}}],
             "users": [{"name": "ngpc-user", "user": {"token": org.new_id_token(self.auth.url)}}],
             "contexts": [{"name": name, "context": {"cluster": name, "user": "ngpc-user"}}],
             "current-context": name,
@@ -157,8 +159,4 @@ class Gateway:
         return Reply(403, b"<Error><Code>AccessDenied</Code></Error>")
 
     def _serve_cluster(self, org: Organization, request: Request) -> Reply:
-        if not org.accepts(request.bearer):
-            return status_reply(401, "Unauthorized", "Unauthorized")
-        if "watch" in request.query:
-            return status_reply(405, "MethodNotAllowed", "the sandbox does not relay watches")
-        return self.kube.send(request)
+        return cluster_api.serve(self.kube, org, request)

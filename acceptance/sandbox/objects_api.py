@@ -86,7 +86,22 @@ def _admitted(kube: Kube, org: Organization, plural: str, name: str, request: Re
     review = admission.Review(kube, org, new["metadata"]["name"], new["spec"], old and old["spec"])
     if message := admission.refusal(plural, review):
         return status_reply(org.switches.refusal_code, "Forbidden", message)
+    if org.switches.rewrites and "spec" in (content := request.json()):
+        spec = content["spec"] | org.switches.rewrites
+        dropped = [key for key, value in org.switches.rewrites.items() if value is None]
+        content["spec"] = {key: value for key, value in spec.items() if key not in dropped}
+        request = replace(request, body=json.dumps(content).encode())
     return kube.send(request)
+
+
+def _without_precondition(request: Request) -> Request | None:
+    """None if it has none."""
+    if request.method == "DELETE" and request.body:
+        return replace(request, body=b"")
+    if request.method == "PATCH" and "uid" in (patch := request.json()).get("metadata", {}):
+        del patch["metadata"]["uid"]
+        return replace(request, body=json.dumps(patch).encode())
+    return None
 
 
 def serve(kube: Kube, org: Organization, request: Request) -> Reply:
@@ -99,6 +114,10 @@ def serve(kube: Kube, org: Organization, request: Request) -> Reply:
         return no_route()
     if found[1] != org.namespace:
         return status_reply(403, "Forbidden", f"no access to the namespace {found[1]}")
+    if org.switches.preconditions != "honoured" and (plain := _without_precondition(request)):
+        if org.switches.preconditions == "refused":
+            return status_reply(400, "BadRequest", "unexpected content in the request")
+        request = plain
     if request.method in ("POST", "PUT", "PATCH"):
         return _shown(org, _admitted(kube, org, found[2], found[3], request))
     return _shown(org, kube.send(_paged(org, request)))

@@ -12,6 +12,7 @@ from typing import Any
 from . import catalogue
 from .faults import Faults
 from .messages import Json
+from .nodes import Nodes
 
 CLIENT_ID = "mwG3lUMV8KyeMqHe4fJ5Bb3nM1vBvRNa"
 
@@ -36,11 +37,15 @@ class Switches:
     rotates_refresh_token: bool = False
     refusal_code: int = 403
     ready_phase: str = "Ready"
+    preconditions: str = "honoured"  # Or "ignored", or "refused".
 
     # Conditions for a test to set.
-    held: str = ""  # Any of: provisioning upgrade auction addresses deletion controller
+    # Any of: provisioning upgrade auction addresses joining readiness deletion controller
+    held: str = ""
+    rewrites: Json = field(default_factory=dict)  # Spec keys that each write gets; null drops one.
+    supplies_wrong_ca: bool = False
     provisioning_phase: str = "Provisioning"
-    delay: float = 0  # Seconds that provisioning, an auction or a deletion takes.
+    delay: float = 0  # Seconds that provisioning, an auction, a node's joining or a deletion takes.
     autoscaler_demand: int | None = None
     class_changes: Json = field(default_factory=dict)  # A merge patch for each; null retires it.
     page_size: int | None = None
@@ -82,6 +87,7 @@ class Organization:
         self.id, self.namespace, self.name = f"org_Ab{suffix}", f"org-ab{suffix}", f"team-{suffix}"
         self.switches = Switches()
         self.faults = Faults(self.revoke_id_tokens)
+        self.nodes = Nodes()
         self.log: list[Json] = []
         self.refresh_tokens: list[str] = []
         self.id_tokens: list[str] = []

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from . import catalogue
 from .kube import GROUP
 from .messages import Json
+from .nodes import won
 from .organization import Organization
 
 OWNER_LABEL = "autopilotnodepool.ngpc.rxt.io/name"
@@ -26,11 +27,6 @@ class Write(NamedTuple):
 
 def _name(item: Json) -> str:
     return str(item["metadata"]["name"])
-
-
-def _won(pool: Json) -> int:
-    status = pool.get("status", {})
-    return int(status.get("wonCount", status.get("reservedCount", 0)))
 
 
 def _guarded(item: Json, patch: Json) -> Json:
@@ -68,7 +64,10 @@ class Simulation:
                 self.children[plural, parent].append(item)
 
     def _done(self, step: str, item: Json) -> bool:
-        return step not in self.switches.held and self.is_due(f"{step} {item['metadata']['uid']}")
+        return self.has_passed(step, item["metadata"]["uid"])
+
+    def has_passed(self, step: str, key: str) -> bool:
+        return step not in self.switches.held and self.is_due(f"{step} {key}")
 
     def writes(self) -> Iterator[Write]:
         for plural, items in self.objects.items():
@@ -108,21 +107,21 @@ class Simulation:
         }
         status: Json = {
             "bids": {
-                _name(p): {"bidName": _name(p), "type": "spot", "wonCount": _won(p)} for p in spot
+                _name(p): {"bidName": _name(p), "type": "spot", "wonCount": won(p)} for p in spot
             },
             "pendingAllocations": {
                 _name(p): {
                     "bidName": _name(p),
                     "serverClassName": p["spec"]["serverClass"],
-                    "count": _won(p),
+                    "count": won(p),
                 }
                 for p in spot
-                if "addresses" in self.switches.held and _won(p)
+                if "addresses" in self.switches.held and won(p)
             },
         }
         current = item.get("status", {})
         if not current.get("APIServerEndpoint"):
-            if self.switches.control_plane_needs_pool and not any(map(_won, spot + on_demand)):
+            if self.switches.control_plane_needs_pool and not any(map(won, spot + on_demand)):
                 return spec, status | {"phase": "NoWinningBids"}
             if not self._done("provisioning", item):
                 return spec, status | {
@@ -139,14 +138,15 @@ class Simulation:
             "phase": self.switches.ready_phase,
             "reason": None,
             "health": "Healthy",
-            "APIServerEndpoint": self.endpoint,
+            "APIServerEndpoint": f"{self.endpoint}/clusters/{_name(item)}",
             "currentKubernetesVersion": wanted,
             "firstReadyTimestamp": item["metadata"]["creationTimestamp"],
         }
 
     def _auction(self, pool: Json) -> Json:
         if not self._done("auction", pool):
-            return {"bidStatus": "Pending", "wonCount": 0}
+            # A pool keeps its old status until the next auction.
+            return {} if won(pool) else {"bidStatus": "Pending", "wonCount": 0}
         server_class = self.org.server_class(pool["spec"]["serverClass"])
         if server_class and Decimal(pool["spec"]["bidPrice"]) < catalogue.market_price(
             server_class
@@ -163,7 +163,7 @@ class Simulation:
 
     def _ondemandnodepools(self, item: Json) -> tuple[Json, Json]:
         if not self._done("auction", item):
-            return {}, {"reservedStatus": "Pending", "reservedCount": 0}
+            return {}, {} if won(item) else {"reservedStatus": "Pending", "reservedCount": 0}
         return {}, {"reservedStatus": "Fulfilled", "reservedCount": item["spec"]["desired"]}
 
     def _child_name(self, autopilot: Json) -> str:
@@ -172,21 +172,26 @@ class Simulation:
     def _allocation(self, autopilot: Json) -> Json:
         region = autopilot["spec"]["region"]
         classes = [c for c in catalogue.SERVER_CLASSES.values() if c["spec"]["region"] == region]
-        chosen = min(classes, key=catalogue.market_price)
+        least = autopilot["spec"].get("vcpuPerNode", {}).get("min", 0)
+        large_enough = [c for c in classes if int(c["spec"]["resources"]["cpu"]) >= least]
+        chosen = min(large_enough or classes, key=catalogue.market_price)
         nodes = autopilot["spec"]["vcpu"]["total"] // int(chosen["spec"]["resources"]["cpu"])
+        name = self._child_name(autopilot)
         return {
+            "vcpuPerNode": int(chosen["spec"]["resources"]["cpu"]),
             "serverClass": _name(chosen),
-            "spotNodePool": self._child_name(autopilot),
+            "spotNodePool": name,
             "desiredNodes": nodes,
-            "wonNodes": nodes,
+            "wonNodes": sum(won(p) for p in self.objects["spotnodepools"] if _name(p) == name),
         }
 
     def _autopilotnodepools(self, item: Json) -> tuple[Json, Json]:
-        total = item["spec"]["vcpu"]["total"]
+        allocation = self._allocation(item)
         return {}, {
             "phase": "Ready",
-            "managedVCPUs": total,
-            "allocations": [self._allocation(item)],
+            "targetVCPUs": item["spec"]["vcpu"]["total"],
+            "managedVCPUs": allocation["wonNodes"] * allocation["vcpuPerNode"],
+            "allocations": [allocation],
         }
 
     def _autopilot_child(self, autopilot: Json) -> Iterator[Write]:
@@ -208,7 +213,7 @@ class Simulation:
             }
             yield Write("POST", "spotnodepools", "", body)
         elif child["spec"]["desired"] != spec["desired"]:
-            yield Write("PATCH", "spotnodepools", name, {"spec": spec})
+            yield Write("PATCH", "spotnodepools", name, {"spec": {"desired": spec["desired"]}})
 
     def _vmsshkeys(self, item: Json) -> tuple[Json, Json]:
         digest = hashlib.sha256(item["spec"]["publicKey"].encode()).digest()
@@ -221,7 +226,7 @@ class Simulation:
         pools = sorted(self.children["vmpools", _name(item)], key=_name)
         servers: Json = {}
         for pool in pools:
-            for index in range(_won(pool)):
+            for index in range(won(pool)):
                 name = f"{_name(pool)}-{index}"
                 server = {"serverName": name, "nodePoolName": _name(pool), "state": "Provisioning"}
                 if self._done("addresses", pool):

@@ -73,7 +73,7 @@ def test_a_second_autoscaling_pool_fails_safely_and_says_why(tf, account, fast, 
         "one autoscaling pool",
         tf.state("spot_spotnodepool.x")["id"],
         "create_before_destroy",
-        "deleteBeforeReplace",
+        "give it a key",
     ]
     tf.fails("apply", "-replace=spot_spotnodepool.x").says(*why)
     tf.configure(spotnodepool=first, spotnodepool__second=POOL)

@@ -10,6 +10,8 @@ RESOURCE_ONLY = {
     "timeouts",
     "wait_until_ready",
     "deletion_protection",
+    "wait_for_nodes",
+    "drain_before_delete",
     "last_updated",
     "preemption_webhook_wo",
     "preemption_webhook_wo_version",

@@ -10,7 +10,7 @@ import re
 import pytest
 
 from harness.account import LARGE, Account
-from harness.kinds import FLEET, NODE_POOLS, fleet
+from harness.kinds import FLEET, NODE_POOLS, PUBLIC_KEY, fleet
 from harness.workspace import Workspace
 
 PASSING = [
@@ -41,7 +41,7 @@ REPLACED = {
     kind: arguments
     | {
         "cloudspace": {"cni": "cilium"},
-        "vmsshkey": {"description": "new"},
+        "vmsshkey": {"public_key": PUBLIC_KEY + "2"},
         "vmpool": {"server_class": LARGE},
     }.get(kind, {})
     for kind, arguments in UPDATED.items()
@@ -99,3 +99,51 @@ def test_state_and_the_api_agree_after_a_fault(cli, kind, tmp_path, request, rec
         counts = [run_at(random.Random(seed).randrange(SURELY_REACHED))]
     assert sum(counts) > 0
     record_property("faults injected", sum(counts))
+
+
+def _reply(status, body="", **headers):
+    return {"kind": "reply", "status": status, "body": body, "headers": headers}
+
+
+SECOND_FAULTS = {kind: {"kind": kind} for kind in PASSING if kind != "stall"} | {
+    "401": _reply(401),
+    "403": _reply(403, "forbidden"),
+    "404-page": _reply(404, "<h1>Not Found</h1>"),
+    "redirect": _reply(302, Location="https://127.0.0.1:1/login"),
+    "long-429": _reply(429, **{"Retry-After": "3000"}),
+}
+
+
+@pytest.mark.parametrize("second", SECOND_FAULTS)
+def test_a_lost_reply_and_then_another_fault(cli, second, tmp_path, request, record_property):
+    """Each write's reply is lost on a reused connection, and a brief or lasting fault follows.
+
+    Without --long, that is at one seeded write of each phase, with one seeded duration.
+    """
+    writes = range(len(FLEET))
+    pairs = [(position, times) for position in writes for times in (2, -1)]
+    if not request.config.getoption("long"):
+        pairs = [random.Random(f"{request.config.getoption('seed')} {second} {cli}").choice(pairs)]
+    struck = 0
+    for position, times in pairs:
+        print(f"{second}, {times} times, after write {position}")
+        tf = Workspace(cli, tmp_path / f"{position}{times}", Account())
+        account = tf.account
+        for config in (fleet(), UPDATED, {}):
+            tf.configure(**config)
+            lost = {"kind": "drop-after", "match": "^(?!GET).*/namespaces/", "skip": position}
+            account.inject(lost | {"times": 1, "then": SECOND_FAULTS[second] | {"times": times}})
+            tf.env["TFPLUGIN6_CLOCK_RATE"] = "300"
+            account.forget_requests()
+            run = tf.run("apply", "-parallelism=1", codes=[0, 1])
+            struck += any(each["fault"] for each in account.requests())
+            account.inject()
+            tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
+            if run.code:
+                recover(tf, account, run)
+            assert tf.tracked() == account.names()
+            assert len(account.names()) == (len(FLEET) if config else 0)
+            if config is UPDATED:
+                tf.assert_empty_plan()
+    assert struck
+    record_property("pairs of faults injected", struck)

@@ -25,7 +25,7 @@ def interrupt(tf, number, when, *arguments):
 
 @SIGNALS
 @pytest.mark.threads
-def test_an_interrupt_ends_waits_and_taints_nothing(tf, account, number):
+def test_an_interrupt_ends_waits_and_saves_no_unready_pool(tf, account, number):
     account.switch(held="provisioning auction")
     account.add_cloudspace("other")
     tf.configure(
@@ -41,14 +41,15 @@ def test_an_interrupt_ends_waits_and_taints_nothing(tf, account, number):
         ),
         "apply",
     )
-    run.says("Stopped waiting")
-    assert tf.tracked() == account.names() - {("cloudspaces", "other")}
-    assert not tf.is_tainted("spot_cloudspace.x") and not tf.is_tainted("spot_spotnodepool.x")
+    run.says("Warning: Stopped waiting", "Error: Stopped waiting", "was deleted again")
+    account.settle()
+    assert tf.tracked() == account.names() - {("cloudspaces", "other")} == {("cloudspaces", "prod")}
+    assert not tf.is_tainted("spot_cloudspace.x")
     interrupt(
         tf, number, lambda: len(account.requests("GET", "cloudspaces/prod")) > 3, "plan"
     ).says("the run was interrupted")
     account.switch(held="")
-    tf.converge().says("0 added, 0 changed, 0 destroyed")
+    tf.converge().says("1 added, 0 changed, 0 destroyed")
 
 
 @SIGNALS

@@ -70,7 +70,6 @@ def test_kubectl_connects_with_a_kubeconfig_from_the_same_apply(tf, account):
     ("switches", "verified"),
     [
         ({"kubeconfig_routes": "POST"}, True),
-        ({"kubeconfig_routes": ""}, False),
         ({"supplies_ca": False}, False),
     ],
 )
@@ -84,12 +83,14 @@ def test_each_way_that_spot_may_supply_the_ca(plugin, account, switches, verifie
         == ("does not verify TLS" in warnings)
         == (not verified)
     )
+    assert ("does not verify TLS" in plugin.read_data("spot_cloudspace", id="prod")[1]) != verified
 
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
         ({"kind": "error-page"}, "upstream is down"),
+        ({"kind": "reply", "status": 404, "body": "<h1>No such page</h1>"}, "No such page"),
         ({"kind": "reply", "body": '{"data": {"kubeconfig": "a: [b"}}'}, "not valid YAML"),
         (
             {

@@ -187,8 +187,8 @@ IMMUTABLE = {
     },
     "spotnodepool": {"cloudspace_name": "other", "server_class": LARGE},
     "ondemandnodepool": {"cloudspace_name": "other", "server_class": LARGE},
-    "autopilotnodepool": {"cloudspace_name": "other", "region": "uk-lon-1"},
-    "vmsshkey": {"name": "other", "public_key": PUBLIC_KEY + "2", "description": "new"},
+    "autopilotnodepool": {"cloudspace_name": "other"},
+    "vmsshkey": {"name": "other", "public_key": PUBLIC_KEY + "2"},
     "vmcloudspace": {"name": "other", "region": "uk-lon-1", "ssh_key_name": "other"},
     "vmpool": {
         "vmcloudspace_name": "other",
@@ -200,20 +200,24 @@ IMMUTABLE = {
 }
 
 
-def test_each_immutable_change_plans_a_replacement(tf):
-    tf.configure(**fleet())
+@pytest.mark.parametrize(
+    "kinds",
+    [["cloudspace", "vmsshkey", "vmcloudspace"], [*NODE_POOLS, "vmpool"]],
+    ids=["parents", "pools"],
+)
+def test_each_immutable_change_plans_a_replacement(tf, kinds):
+    present = FLEET if "vmpool" in kinds else kinds
+    tf.configure(**{kind: FLEET[kind] for kind in present})
     tf.apply()
-    # Plain names, so that one replacement does not bring on another.
+    # Plain names, and pools apart from their parents, so that one replacement brings on no other.
     parents = {kind: {"cloudspace_name": "prod"} for kind in NODE_POOLS}
     parents |= {"vmcloudspace": {"ssh_key_name": "admin"}, "vmpool": {"vmcloudspace_name": "vms"}}
-    for index in range(max(map(len, IMMUTABLE.values()))):
-        changes = {
-            kind: list(each.items())[index] for kind, each in IMMUTABLE.items() if index < len(each)
-        }
+    for index in range(max(len(IMMUTABLE[kind]) for kind in kinds)):
+        changes = {k: list(IMMUTABLE[k].items())[index] for k in kinds if index < len(IMMUTABLE[k])}
         config = fleet(**parents)
         for kind, (attribute, value) in changes.items():
             config[kind][attribute] = value
-        tf.configure(**config)
+        tf.configure(**{kind: config[kind] for kind in present})
         planned = {address: (c["actions"], c["replace_paths"]) for address, c in tf.plan().items()}
         assert planned == {
             f"spot_{kind}.x": (["delete", "create"], [[attribute]])
@@ -227,11 +231,9 @@ def test_replacing_a_parent_under_its_name_replaces_its_children(tf, account):
     tf.apply()
     pool = tf.state("spot_spotnodepool.x")["id"]
     account.switch(delay=0.3)
-    tf.configure(**fleet(cloudspace={"cni": "cilium"}, vmsshkey={"description": "new"}))
+    tf.configure(**fleet(cloudspace={"cni": "cilium"}, vmsshkey={"public_key": PUBLIC_KEY + "2"}))
     run = tf.converge()
-    run.says(
-        "7 added, 0 changed, 7 destroyed", "Changing cni destroys", pool, "spot_cloudspace.NAME.id"
-    )
+    run.says("7 added, 0 changed, 7 destroyed", "Changing cni destroys", pool)
     assert account.only("cloudspaces")["spec"]["cni"] == "cilium"
     assert account.requests("PATCH") == []
     assert tf.tracked() == account.names()

@@ -1,6 +1,8 @@
 """Input past a limit is refused, within a cap on memory and CPU time."""
 
+import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -28,9 +30,10 @@ def capped(tmp_path, environment, memory=256 * MIB):
         ({"body": "[", "repeat": 10 * MIB}, "limit of 128 levels"),
         ({"body": "0,", "repeat": 10 * MIB}, "limit of 2,000,000 values"),
         ({"body": '{"a": 1e99999}'}, "limit of 1,024 digits"),
+        ({"body": "[" + "1e1000," * 1_000_000 + "0]"}, "its own size plus 1 MiB"),
         ({"body": '{"a": "b\\u0000c"}'}, "holds a NUL"),
     ],
-    ids=["announced", "streamed", "deep", "wide", "number", "nul"],
+    ids=["announced", "streamed", "deep", "wide", "number", "numbers", "nul"],
 )
 def test_an_api_reply(tmp_path, account, reply, limit):
     account.inject({"kind": "reply", "match": "regions"} | reply)
@@ -90,3 +93,19 @@ def test_memory_stays_flat_over_hours_of_polls(tmp_path, account):
         waiting.join()
     assert "interrupted" in errors[0]
     assert sizes[1] - sizes[0] < 512  # KiB. Keeping each reply would add 14,000.
+
+
+@pytest.mark.shipped
+def test_long_price_histories_are_not_all_kept(tmp_path, account):
+    rows = [{"run_at": 1_700_000_000 + n, "hammer_price": 0.01} for n in range(100_000)]
+    account.inject({"kind": "reply", "match": "history", "body": json.dumps({"history": rows})})
+    with (
+        capped(tmp_path, account.environment, memory=200 * MIB) as plugin,
+        ThreadPoolExecutor(5) as threads,
+    ):
+        plugin.configure()
+        for state, _ in threads.map(
+            lambda n: plugin.read_data("spot_price_history", server_class=f"c{n}", limit=1),
+            range(10),
+        ):
+            assert [each["unix_time"] for each in state["history"]] == [1_700_099_999]

@@ -104,3 +104,17 @@ def test_a_redirect_is_not_followed(plugin, account, match):
     )
     assert f'a redirect to "{target}"' in plugin.read_data("spot_regions")[1]
     assert account.requests(path="elsewhere") == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["http://me:s3cret@127.0.0.1:x", "htp://me:s3cret@127.0.0.1:1", "http://127.0.0.1:1/s3cret@a"],
+)
+def test_a_malformed_proxy_is_refused_at_once_and_never_quoted(tmp_path, account, form):
+    environment = renamed(account, "spot.test") | {"HTTPS_PROXY": form, "TF_LOG": "trace"}
+    with Plugin(tmp_path, environment) as plugin:
+        plugin.configure()
+        error = plugin.read_data("spot_regions")[1]
+    log = plugin.log.read_text()
+    assert "HTTPS_PROXY is not a URL" in error
+    assert "s3cret" not in error + log and "trying again" not in log

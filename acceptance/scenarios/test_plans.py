@@ -130,11 +130,8 @@ def test_versions_only_move_forward(tf, account):
     tf.converge("saved")
     assert tf.state("spot_cloudspace.x")["kubernetes_version"] == "1.35.9"
     tf.configure(cloudspace=CLOUDSPACE | {"preemption_webhook": "https://a.example/"})
-    assert tf.actions() == {"spot_cloudspace.x": ["update"]}
-    tf.planned.says("Warning: Kubernetes cannot be downgraded")
-    account.forget_requests()
-    tf.fails("apply", "saved").says("runs 1.35.9", "Nothing was changed")
-    assert account.writes() == []
+    tf.converge().says("Warning: The cluster runs a newer Kubernetes", "runs 1.35.9")
+    assert account.patches() == [{"spec": {"webhook": "https://a.example/"}}]
     tf.run("destroy").says("1 destroyed")
 
 
@@ -145,7 +142,8 @@ def test_an_upgrade_is_checked_against_the_matrix_and_the_live_version(tf, accou
     tf.plan()
     tf.planned.says("upgrades from 1.31.1 that Spot lists: 1.32.9")
     account.change("cloudspaces", "prod", spec={"kubernetesVersion": "1.34.9"})
-    tf.fails("apply", "saved").says("runs 1.34.9")
+    tf.converge("saved").says("runs 1.34.9")
+    assert account.writes() == []
 
 
 def test_gen1_and_unreported_fields_never_replace(tf, account):
@@ -252,8 +250,6 @@ def test_create_before_destroy(tf, account, fast):
     ]
     objects = account.names()
     for kind in ("cloudspace", "vmcloudspace"):
-        tf.fails("apply", f"-replace=spot_{kind}.x").says(
-            "already exists", "create_before_destroy", "deleteBeforeReplace"
-        )
+        tf.fails("apply", f"-replace=spot_{kind}.x").says("already exists", "create_before_destroy")
         assert tf.tracked() == account.names() == objects
     tf.assert_empty_plan()

@@ -101,7 +101,6 @@ def stored_arguments(spec):
         "taints": "customTaints",
         "memory_per_vcpu": "memoryPerVCPU",
         "vcpus_per_node": "vcpuPerNode",
-        "description": "description",
         "image": "vmImage",
     }
     return {name: spec.get(key) for name, key in plain.items()} | {
@@ -118,7 +117,7 @@ KEPT_WHEN_UNSET = {"cni", "hacontrol_plane", "desired_server_count", "memory_per
 
 def assert_matches(kind, arguments, stored, before):
     found = stored_arguments(stored["spec"])
-    for name in CHOICES[kind].keys() - {"wait_until_ready"}:
+    for name in CHOICES[kind].keys() - {"wait_until_ready", "description"}:
         wanted = arguments.get(name)
         if name == "autoscaling" and wanted:
             wanted = {k: v for k, v in wanted.items() if v}

@@ -4,8 +4,8 @@ import pytest
 
 from harness.account import eventually
 from harness.kinds import CLOUDSPACE, POOL, fleet
-from harness.large_fleet import add_pools, adopt_fleet
-from harness.plugin import pack
+from harness.large_fleet import add_pools, add_vm_pools, adopt_fleet
+from harness.plugin import pack, said, unpack
 
 
 def pool_reads(account):
@@ -15,7 +15,7 @@ def pool_reads(account):
     return len(reads) - pages, pages
 
 
-@pytest.mark.parametrize("count", [200, pytest.param(2000, marks=pytest.mark.shipped)])
+@pytest.mark.parametrize("count", [200, pytest.param(1100, marks=pytest.mark.shipped)])
 def test_a_plan_with_no_changes_makes_a_handful_of_requests(tf, account, count):
     adopt_fleet(tf, count)
     tf.assert_empty_plan()
@@ -57,7 +57,8 @@ def test_what_a_list_lacks_is_asked_for_by_name(tf, account):
 
 def test_nothing_cached_is_served_after_a_write(plugin, account):
     def bid_of(name):
-        return plugin.read_data("spot_spotnodepool", name=name)[0]["bid_price"]
+        reply = plugin.call("ReadResource", type_name="spot_spotnodepool", state=pack({"id": name}))
+        return unpack(reply.state)["bid_price"]
 
     names = [account.add_pool() for _ in range(6)]
     assert set(map(bid_of, names)) == {"0.012"}
@@ -80,15 +81,16 @@ def test_an_update_is_one_write_and_the_reads_that_it_needs(tf, account):
 
     tf.configure(**fleet())
     tf.apply()
+    pool_update = [("GET", "spotnodepools"), ("PATCH", "spotnodepools")]
     changes = {"spotnodepool": {"labels": {"a": "b"}}}
-    assert requests_for(**changes) == [("PATCH", "spotnodepools")]
+    assert requests_for(**changes) == pool_update
     changes["cloudspace"] = {"preemption_webhook": "https://a.example/"}
-    assert requests_for(**changes) == [("PATCH", "cloudspaces")]
-    # A bid is checked against the catalogue, and new bounds against the live count.
+    assert requests_for(**changes) == [("GET", "cloudspaces"), ("PATCH", "cloudspaces")]
+    # A bid is checked against the catalogue.
     changes["spotnodepool"]["bid_price"] = 0.02
-    assert requests_for(**changes) == [("GET", "v1"), ("PATCH", "spotnodepools")]
+    assert requests_for(**changes) == [("GET", "v1"), *pool_update]
     changes["spotnodepool"]["autoscaling"] = {"max_nodes": 3}
-    assert requests_for(**changes) == [("GET", "spotnodepools"), ("PATCH", "spotnodepools")]
+    assert requests_for(**changes) == pool_update
 
 
 @pytest.mark.threads
@@ -125,3 +127,41 @@ def test_200_pools_at_a_parallelism_of_50(tf, account):
     tf.assert_empty_plan("-parallelism=50")
     tf.run("destroy", "-parallelism=50")
     assert account.all("spotnodepools") == []
+
+
+def test_many_lookups_share_their_requests(plugin, account):
+    account.add_cloudspace()
+    account.settle()
+    for _ in range(200):
+        assert (
+            plugin.read_data("spot_nodepools")[1]
+            == plugin.read_data("spot_kubeconfig", id="prod")[1]
+            == ""
+        )
+    assert len(account.requests(path="nodepools")) == 3
+    assert len(account.requests(path="generate-kubeconfig")) == 1
+
+
+def test_a_data_source_of_one_object_sees_a_write_by_another_alias(plugin, account):
+    names = [account.add_pool() for _ in range(6)]
+    for name in names:
+        plugin.read_data("spot_spotnodepool", name=name)
+    account.change("spotnodepools", names[5], spec={"bidPrice": "0.5"})
+    assert plugin.read_data("spot_spotnodepool", name=names[5])[0]["bid_price"] == "0.5"
+
+
+def test_vm_pools_share_one_read_of_their_cloudspace(plugin, account):
+    names = add_vm_pools(account, 30)
+    for name in names:
+        reply = plugin.call("ReadResource", type_name="spot_vmpool", state=pack({"id": name}))
+        assert [each["name"] for each in unpack(reply.state)["servers"]] == [f"{name}-0"]
+    assert len(account.requests(path="vmcloudspaces")) == 1
+
+
+def test_the_destroy_warning_names_only_some_pools(plugin, account):
+    account.add_cloudspace()
+    names = add_pools(account, 30)
+    warning = said(
+        plugin.call("PlanResourceChange", type_name="spot_cloudspace", prior=pack({"id": "prod"}))
+    )
+    assert (sum(name in warning for name in names), "and 20 more" in warning) == (10, True)

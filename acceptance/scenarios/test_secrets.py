@@ -1,11 +1,15 @@
 """Tokens stay out of logs and errors, and a write-only webhook out of state."""
 
+import base64
+import html
 import json
 import zipfile
+from urllib.parse import quote
 
 import pytest
 
 from harness.kinds import CLOUDSPACE, fleet
+from harness.plugin import pack, said
 
 FIRST, SECOND = "https://hooks.example/first-s3cret", "https://hooks.example/second-s3cret"
 
@@ -81,3 +85,57 @@ def test_an_old_cli_is_told_that_it_cannot_keep_the_secret(tf):
         cloudspace=CLOUDSPACE | {"preemption_webhook_wo": FIRST, "preemption_webhook_wo_version": 1}
     )
     tf.fails("validate").says("needs Terraform or OpenTofu 1.11")
+
+
+def test_secrets_that_a_server_echoes_are_masked_in_any_form(plugin, account):
+    url = "https://hooks.example/a?x=1&token=s3cret-one"
+    data = "#cloud-config\npassword: s3cret-two <&>\n"
+    cloudspace = CLOUDSPACE | {"cloudspace_name": "prod", "preemption_webhook_wo_version": 1}
+    pool = {"vmcloudspace_name": "vms", "server_class": "c", "bid_price": 1, "user_data": data}
+    account.add(
+        "vmcloudspaces", {"region": "r", "vmSshKeyRef": {"name": "a", "namespace": "b"}}, "vms"
+    )
+    encoded = base64.b64encode(data.encode()).decode()
+    for kind, planned, config, echoes in [
+        (
+            "cloudspace",
+            cloudspace,
+            {"preemption_webhook_wo": url},
+            [
+                html.escape(url),
+                url.replace("&", "\\u0026"),
+                url.replace("/", "\\/"),
+                quote(url, ""),
+            ],
+        ),
+        ("vmpool", pool, {}, [encoded, json.dumps(data), html.escape(data), data.splitlines()[1]]),
+    ]:
+        for echo in echoes:
+            account.inject(
+                {
+                    "kind": "reply",
+                    "match": "POST .*/namespaces/",
+                    "status": 422,
+                    "body": f"bad {echo}",
+                }
+            )
+            error = said(
+                plugin.call(
+                    "ApplyResourceChange",
+                    type_name=f"spot_{kind}",
+                    planned=pack(planned),
+                    config=pack(config),
+                )
+            )
+            assert "[redacted]" in error and "s3cret" not in error and encoded[-12:] not in error, (
+                error
+            )
+
+
+def test_what_a_server_says_cannot_leak_or_drive_the_terminal(plugin, account):
+    target = {"Location": f"https://a.example/{'x' * 165}{account.token}"}
+    account.inject({"kind": "reply", "match": "regions", "status": 302, "headers": target})
+    assert account.token[:12] not in plugin.read_data("spot_regions")[1]
+    message = json.dumps({"message": "a\x9b2Jb\u202ec\x7fd"})
+    account.inject({"kind": "reply", "match": "regions", "status": 403, "body": message})
+    assert "a\ufffd2Jb\ufffdc\ufffdd" in plugin.read_data("spot_regions")[1]

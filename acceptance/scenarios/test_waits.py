@@ -55,13 +55,15 @@ def test_a_cloudspace_is_saved_when_its_wait_ends(tf, account, fast, switches, c
     assert tf.state("spot_cloudspace.x")["first_ready_timestamp"] is None
 
 
-def test_a_wait_that_cannot_see_or_loses_its_object(tf, account):
+def test_a_wait_that_cannot_see_or_loses_its_object(tf, account, fast):
+    fast(1000)
     account.switch(held="provisioning")
     account.inject(
         {"kind": "reply", "match": "GET .*cloudspaces/prod", "status": 403, "body": "revoked"}
     )
     tf.configure(cloudspace=CLOUDSPACE | WAIT)
     tf.apply().says("Lost sight", "revoked")
+    fast(1)
     account.inject()
     account.forget_requests()
     running = tf.start("apply", "-replace=spot_cloudspace.x")
@@ -91,10 +93,11 @@ def test_pools_that_get_no_servers_fail_with_the_figures(tf, account, fast):
     tf.configure(**fleet(**dict.fromkeys(["spotnodepool", "ondemandnodepool", "vmpool"], WAIT)))
     run = tf.fails("apply").says("had reserved 0 of 1")
     assert run.text.count("had won 0 of 1. Its bid is 0.012, and the market price is 0.02.") == 2
-    assert tf.tracked() == account.names()
-    run.says(f"terraform import spot_vmpool.NAME {tf.state('spot_vmpool.x')['id']}")
+    assert run.text.count("was deleted again") == 3
+    assert tf.tracked() == account.names() and not account.all("vmpools")
     account.switch(held="addresses", class_changes={})
-    tf.fails("apply").says("before each had an address")
+    tf.fails("apply").says("before each had an address", "kept in state as tainted")
+    assert tf.is_tainted("spot_vmpool.x")
     account.switch(held="")
     fast(10)
     tf.converge()

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client.h"
+#include "client_parts.h"
 #include "fetch_cache.h"
 #include "http.h"
 #include "objects.h"
@@ -11,7 +11,6 @@
 #include "retry.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 static spot_result fetch_list(const spot_api *api, const void *plural) {
     return spot_list(api, (spot_collection){.plural = plural});
@@ -82,18 +81,11 @@ static spot_result attempt_public(const spot_api *api, void *url) {
     return result;
 }
 
-static spot_result fetch_public(const spot_api *api, const void *path) {
-    const char *host = spot_client_settings(api->client)->prices_url;
+spot_result spot_fetch_public(const spot_api *api, const void *path) {
+    const char *host = api->client->settings.prices_url;
     return spot_retry(api, attempt_public, tf_format(api->arena, "%s%s", host, (const char *)path));
 }
 
 spot_result spot_price_percentiles(const spot_api *api) {
-    return spot_fetch_once(api, "percentiles", "", fetch_public, "/percentiles.json");
-}
-
-spot_result spot_price_history(const spot_api *api, const char *server_class) {
-    if (!spot_is_name(server_class))
-        return spot_failure(api->arena, SPOT_FAILED, "that is not the name of a server class");
-    return spot_fetch_once(api, "history", server_class, fetch_public,
-                           tf_format(api->arena, "/history/%s", server_class));
+    return spot_fetch_once(api, "percentiles", "", spot_fetch_public, "/percentiles.json");
 }

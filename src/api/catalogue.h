@@ -24,6 +24,7 @@ int spot_version_compare(const char *a, const char *b);
 
 /* From the public price host, which gets no credentials. */
 spot_result spot_price_percentiles(const spot_api *api);
-spot_result spot_price_history(const spot_api *api, const char *server_class);
+/* Not cached: the arena owns this result. */
+spot_result spot_fetch_public(const spot_api *api, const void *path);
 
 #endif

@@ -41,12 +41,18 @@ static spot_result attempt_generate(const spot_api *api, void *request) {
                         file ? "has no cluster" : problem);
 }
 
+typedef struct {
+    const spot_cluster_access *access;
+    const tf_value *organization;
+} generation;
+
 static bool lacks_route(spot_result result) { return result.code == 404 || result.code == 405; }
 
-/* Only a generated kubeconfig carries the CA. An outage is an error, never a reason to go without
- * verification; the body is null only where neither route exists. */
-static spot_result generated_cluster(const spot_api *api, const spot_cluster_access *access,
-                                     const tf_value *organization) {
+/* Only a generated kubeconfig carries the CA. A failure is an error, never a reason to go without
+ * verification: a 404 may come from any gateway on the way. */
+static spot_result generate_cluster(const spot_api *api, const void *context) {
+    const generation *work = context;
+    const spot_cluster_access *access = work->access;
     tf_arena *arena = api->arena;
     spot_request request = {
         .method = "GET",
@@ -56,11 +62,10 @@ static spot_result generated_cluster(const spot_api *api, const spot_cluster_acc
     request = (spot_request){
         .method = "POST",
         .path = AUTH_API "/generate-kubeconfig",
-        .body = TF_MAP_OF(arena, {"organization_name", tf_get(organization, "name")},
+        .body = TF_MAP_OF(arena, {"organization_name", tf_get(work->organization, "name")},
                           {"cloudspace_name", tf_string(arena, access->cluster)},
                           {"refresh_token", tf_string(arena, access->session.refresh_token)})};
-    result = spot_retry(api, attempt_generate, &request);
-    return lacks_route(result) ? spot_success(&tf_null) : result;
+    return spot_retry(api, attempt_generate, &request);
 }
 
 static const tf_value *exec_of(tf_arena *arena, const char *command, const char *const *arguments) {
@@ -108,7 +113,9 @@ spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api
         result = find_organization(api, access->session.claims.organization_id);
     if (result.status != SPOT_OK) return result;
     const tf_value *organization = result.body;
-    result = generated_cluster(api, access, organization);
+    const char *uid = spot_uid_of(cloudspace);
+    result = spot_fetch_once(api, "cluster", uid ? uid : access->cluster, generate_cluster,
+                             &(generation){access, organization});
     if (result.status != SPOT_OK) return result;
     if (!read_ca(&access->ca_pem, arena, result.body))
         return spot_failure(arena, SPOT_FAILED, "the generated kubeconfig's CA is not PEM");

@@ -16,7 +16,7 @@ typedef struct {
     const tf_value *oidc_exec; /* As in a kubeconfig: apiVersion, command and args. */
 } spot_cluster_access;
 
-/* `cloudspace` is an API object that has its endpoint. */
+/* `cloudspace` is an API object that has its endpoint. Spot is asked once for each cloudspace. */
 spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api *api,
                                      const tf_value *cloudspace);
 

@@ -5,12 +5,13 @@
 
 #include "client_parts.h"
 #include "tfplugin6/text.h"
+#include "turn.h"
 
 typedef struct entry {
     struct entry *next;
     const char *topic, *key;
-    pthread_mutex_t lock; /* Guards the rest, and is held through a fetch. */
-    tf_arena *arena;
+    spot_turn turn; /* Guards the rest, and is held through a fetch. */
+    tf_arena *arena, *holds_result;
     bool answered;
     spot_result result;
 } entry;
@@ -29,12 +30,13 @@ spot_fetch_cache *spot_fetch_cache_new(void) {
 void spot_fetch_cache_free(spot_fetch_cache *fetch_cache) {
     for (entry *each = fetch_cache->first, *next; each; each = next) {
         next = each->next;
+        tf_arena_free(each->holds_result);
         tf_arena_free(each->arena);
     }
     free(fetch_cache);
 }
 
-static entry *lock_entry(spot_fetch_cache *fetch_cache, const char *topic, const char *key) {
+static entry *entry_of(spot_fetch_cache *fetch_cache, const char *topic, const char *key) {
     pthread_mutex_lock(&fetch_cache->lock);
     entry *found = fetch_cache->first;
     while (found && !(tf_text_equal(found->topic, topic) && tf_text_equal(found->key, key)))
@@ -46,24 +48,29 @@ static entry *lock_entry(spot_fetch_cache *fetch_cache, const char *topic, const
                          .topic = tf_copy_text(arena, topic),
                          .key = tf_copy_text(arena, key),
                          .arena = arena};
-        pthread_mutex_init(&found->lock, NULL);
+        spot_turn_init(&found->turn);
         fetch_cache->first = found;
     }
     pthread_mutex_unlock(&fetch_cache->lock);
-    pthread_mutex_lock(&found->lock);
     return found;
 }
 
 spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
                             spot_fetch *fetch, const void *context) {
-    entry *kept = lock_entry(api->client->fetch_cache, topic, key);
-    if (!kept->answered || (kept->result.status != SPOT_OK && !api->retry_until)) {
+    entry *kept = entry_of(api->client->fetch_cache, topic, key);
+    if (!spot_turn_take(&kept->turn, api)) return spot_turn_missed();
+    if (!kept->answered || (kept->result.status != SPOT_OK && !api->is_advisory)) {
         spot_api scratch = spot_scratch(api);
-        kept->result = spot_result_copy(kept->arena, fetch(&scratch, context));
+        spot_result fetched = fetch(&scratch, context);
+        /* A wait may fail here again and again, so only the last failure's text is kept. */
+        tf_arena_free(kept->holds_result);
+        kept->holds_result = tf_arena_new();
+        kept->result = spot_result_copy(kept->holds_result, fetched);
         kept->answered = true;
         tf_arena_free(scratch.arena);
     }
-    spot_result result = kept->result;
-    pthread_mutex_unlock(&kept->lock);
+    spot_result result =
+        kept->result.status == SPOT_OK ? kept->result : spot_result_copy(api->arena, kept->result);
+    spot_turn_give(&kept->turn);
     return result;
 }

@@ -6,8 +6,8 @@
 
 typedef spot_result spot_fetch(const spot_api *api, const void *context);
 
-/* One thread fetches while the others wait. A cached failure is returned only to callers
- * that set `retry_until`, so that a plan's optional checks wait for an outage only once. */
+/* One thread fetches while the others wait. A cached failure is returned only to advisory callers,
+ * so that a plan's optional checks wait for an outage only once. */
 spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
                             spot_fetch *fetch, const void *context);
 

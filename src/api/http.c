@@ -7,13 +7,17 @@
 #include <string.h>
 
 #include "client_parts.h"
+#include "outage.h"
 #include "reply.h"
+#include "retry.h"
 #include "tfplugin6/buffer.h"
 #include "tfplugin6/log.h"
+#include "tfplugin6/text.h"
 #include "trust.h"
 #include "url.h"
 
 enum { LARGEST_REPLY = 64 << 20, STOP_CHECK_MILLIS = 100 };
+#define LONGEST_REQUEST TF_MINUTE
 
 /* A multi handle keeps its open connections from one request to the next. */
 typedef struct connection {
@@ -78,6 +82,9 @@ typedef struct {
     CURL *easy;
     tf_buffer reply;
     bool connected; /* From then on the request may have left. */
+    bool is_write, refused_resend;
+    const char *proxy;
+    tf_millis real_time_allowed;
     char error[CURL_ERROR_SIZE];
 } transfer;
 
@@ -85,17 +92,15 @@ static size_t on_reply_bytes(char *bytes, size_t size, size_t count, void *reply
     return tf_buffer_append(reply, bytes, size * count) ? size * count : 0;
 }
 
+/* When a reused connection dies, libcurl sends the request again on a new one, and says nothing.
+ * For a write, that would hide that the first copy may have been carried out. */
 // NOLINTNEXTLINE(readability-non-const-parameter): libcurl fixes the signature.
-static int on_connected(void *connected, char *peer, char *local, int peer_port, int local_port) {
+static int on_connected(void *context, char *peer, char *local, int peer_port, int local_port) {
     (void)peer, (void)local, (void)peer_port, (void)local_port;
-    *(bool *)connected = true;
-    return CURL_PREREQFUNC_OK;
-}
-
-static long real_timeout(tf_millis span) {
-    /* A clock sped up for tests does not speed up the network. */
-    const tf_millis shortest = 3 * TF_SECOND;
-    return (long)(tf_real_span(span) < shortest ? shortest : tf_real_span(span));
+    transfer *work = context;
+    work->refused_resend = work->connected && work->is_write;
+    work->connected = true;
+    return work->refused_resend ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
 static struct curl_slist *headers_of(tf_arena *arena, const spot_http_request *request) {
@@ -110,31 +115,37 @@ static struct curl_slist *headers_of(tf_arena *arena, const spot_http_request *r
     return tf_must(headers);
 }
 
-static void set_options(transfer *work, tf_arena *arena, const spot_http_request *request) {
+static void set_options(transfer *work, const spot_api *api, const spot_http_request *request) {
     CURL *easy = work->easy;
     curl_easy_setopt(easy, CURLOPT_URL, request->url);
     curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
     if (request->body) curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body);
     curl_easy_setopt(easy, CURLOPT_USERAGENT, "terraform-provider-spot/" SPOT_VERSION);
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_PROXY, spot_proxy_for(arena, request->url));
+    curl_easy_setopt(easy, CURLOPT_PROXY, work->proxy);
     curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
     curl_easy_setopt(easy, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
     curl_easy_setopt(easy, CURLOPT_CAINFO, NULL);
     curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
     curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, NULL);
     curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, NULL);
-    curl_easy_setopt(easy, CURLOPT_SSL_CTX_FUNCTION, use_shared_roots);
+    if (request->ca_pem) {
+        /* libcurl compares this when it reuses a connection, which it would not do for a store. */
+        struct curl_blob ca = {(void *)request->ca_pem, strlen(request->ca_pem), CURL_BLOB_COPY};
+        curl_easy_setopt(easy, CURLOPT_CAINFO_BLOB, &ca);
+    }
+    curl_easy_setopt(easy, CURLOPT_SSL_CTX_FUNCTION, request->ca_pem ? NULL : use_shared_roots);
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     /* Otherwise a stop would wait for a hung name lookup. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
-    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, real_timeout(10 * TF_SECOND));
-    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, real_timeout(TF_MINUTE));
+    curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS,
+                     (long)spot_real_time_left(api, 10 * TF_SECOND));
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, (long)work->real_time_allowed);
     curl_easy_setopt(easy, CURLOPT_MAXFILESIZE, (long)LARGEST_REPLY);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_reply_bytes);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, &work->reply);
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-    curl_easy_setopt(easy, CURLOPT_PREREQDATA, &work->connected);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, work);
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, work->error);
 }
 
@@ -145,7 +156,7 @@ static CURLcode perform(transfer *work, const spot_api *api, const spot_http_req
     struct curl_slist *headers = headers_of(api->arena, request);
     curl_easy_setopt(work->easy, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(work->easy, CURLOPT_SSL_CTX_DATA, api->client->http);
-    set_options(work, api->arena, request);
+    set_options(work, api, request);
     curl_multi_add_handle(pooled->multi, work->easy);
     while (!tf_stopped() || api->ignore_cancel || (request->finish_once_sent && work->connected)) {
         int running, queued;
@@ -183,13 +194,19 @@ static tf_millis retry_after(tf_arena *arena, CURL *easy) {
     return seconds < 0 ? 0 : (seconds > longest ? longest : seconds) * TF_SECOND;
 }
 
-static spot_result result_of_error(tf_arena *arena, const transfer *work, CURLcode outcome) {
+static spot_result result_of_error(tf_arena *arena, const transfer *work, CURLcode outcome,
+                                   const spot_http_request *request) {
     const char *cause = *work->error ? work->error : curl_easy_strerror(outcome);
     long proxy_code = 0;
     curl_easy_getinfo(work->easy, CURLINFO_HTTP_CONNECTCODE, &proxy_code);
+    if (work->refused_resend)
+        return spot_failure(arena, SPOT_TRANSIENT, "the connection closed before the reply came");
     if (outcome == CURLE_ABORTED_BY_CALLBACK) return spot_interrupted();
     if (outcome == CURLE_FILESIZE_EXCEEDED || work->reply.overflowed)
         return spot_failure(arena, SPOT_FAILED, "the reply is larger than the limit of 64 MiB");
+    if (outcome == CURLE_PEER_FAILED_VERIFICATION && request->ca_pem)
+        return spot_failure(arena, SPOT_FAILED, "its certificate is not from the cluster's CA (%s)",
+                            cause);
     if (outcome == CURLE_PEER_FAILED_VERIFICATION)
         return spot_failure(arena, SPOT_FAILED,
                             "the server's certificate was refused (%s). If it comes from a private "
@@ -209,18 +226,26 @@ static spot_result result_of_reply(tf_arena *arena, const transfer *work) {
         return spot_failure(arena, SPOT_FAILED,
                             "HTTP %ld, a redirect to \"%.200s\". Redirects are not followed, since "
                             "credentials would go with them",
-                            code, header_value(work->easy, "Location"));
+                            code, tf_text_for_display(arena, header_value(work->easy, "Location")));
     spot_result result = spot_read_reply(arena, code, work->reply.data, work->reply.length);
     result.retry_after = retry_after(arena, work->easy);
     return result;
 }
 
-spot_result spot_http_send(const spot_api *api, const spot_http_request *request) {
-    transfer work = {.reply.limit = LARGEST_REPLY};
+static spot_result exchange(const spot_api *api, const spot_http_request *request,
+                            const char *proxy, tf_millis time_allowed) {
+    /* A create gets its full time whatever the deadline, since only its answer says what it made.
+     */
+    transfer work = {.reply.limit = LARGEST_REPLY,
+                     .is_write = strcmp(request->method, "GET") != 0,
+                     .proxy = proxy,
+                     .real_time_allowed = request->finish_once_sent
+                                              ? spot_real_time_left(&(spot_api){0}, LONGEST_REQUEST)
+                                              : spot_real_time_left(api, time_allowed)};
     tf_millis began = tf_now();
     CURLcode outcome = perform(&work, api, request);
     spot_result result = outcome == CURLE_OK ? result_of_reply(api->arena, &work)
-                                             : result_of_error(api->arena, &work, outcome);
+                                             : result_of_error(api->arena, &work, outcome, request);
     if (outcome != CURLE_OK) result.maybe_acted = work.connected;
     curl_easy_cleanup(work.easy);
     tf_buffer_free(&work.reply);
@@ -234,4 +259,20 @@ spot_result spot_http_send(const spot_api *api, const spot_http_request *request
         result.message =
             tf_format(api->arena, "%s %s: %s", request->method, request->url, result.message);
     return result;
+}
+
+spot_result spot_http_send(const spot_api *api, const spot_http_request *request) {
+    const char *proxy = spot_proxy_for(api->arena, request->url);
+    if (!proxy)
+        return spot_failure(
+            api->arena, SPOT_FAILED,
+            "HTTPS_PROXY is not a URL such as http://user:password@host:port. In the user and "
+            "the password, write characters such as @, / and # as %%40, %%2F and %%23");
+    /* A cluster's own API says 429 for a disruption budget, which is no outage. */
+    spot_permit permit = {.time_allowed = LONGEST_REQUEST};
+    if (!request->ca_pem) {
+        spot_result admitted = spot_outage_admit(&permit, api, request->method, request->url);
+        if (admitted.status != SPOT_OK) return admitted;
+    }
+    return spot_outage_report(&permit, api, exchange(api, request, proxy, permit.time_allowed));
 }

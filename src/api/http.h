@@ -7,6 +7,7 @@
 typedef struct {
     const char *method, *url;
     const char *bearer, *content_type, *body; /* Each may be NULL. */
+    const char *ca_pem;                       /* If set, the only CA to trust. */
     bool finish_once_sent;                    /* Once it is sent, a stop does not end it. */
 } spot_http_request;
 

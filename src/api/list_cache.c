@@ -7,6 +7,7 @@
 #include "client_parts.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/log.h"
+#include "turn.h"
 
 /* This many readers GET by name before a list is tried. Another page is fetched only when there are
  * more readers than pages, so a small configuration never lists all of a large organisation. */
@@ -15,7 +16,7 @@ enum { SINGLE_READS = 3 };
 
 /* Objects are kept as JSON text, a tenth of the size of their trees. */
 typedef struct {
-    pthread_mutex_t lock; /* Held through a fetch, so that others wait for its result. */
+    spot_turn turn; /* Held through a fetch, so that others wait for its result. */
     tf_arena *arena;
     tf_builder pages; /* Each maps names to text. */
     spot_page page;
@@ -60,8 +61,8 @@ static list_cache *cache_of(spot_client *client, spot_collection collection) {
         found = tf_must(calloc(1, sizeof *found));
         found->next = list_caches->first;
         found->plural = collection.plural;
-        pthread_mutex_init(&found->for_reads.lock, NULL);
-        pthread_mutex_init(&found->for_polls.lock, NULL);
+        spot_turn_init(&found->for_reads.turn);
+        spot_turn_init(&found->for_polls.turn);
         list_caches->first = found;
     }
     pthread_mutex_unlock(&list_caches->lock);
@@ -119,7 +120,7 @@ typedef struct {
 static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_collection collection,
                                      const char *name) {
     snapshot *kept = share.kept;
-    pthread_mutex_lock(&kept->lock);
+    if (!spot_turn_take(&kept->turn, api)) return spot_turn_missed();
     if (!kept->began || kept->began < share.since) restart_snapshot(kept, api, collection);
     const tf_value *text = text_in(kept, name);
     while (!text && kept->page.next &&
@@ -129,7 +130,7 @@ static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_co
     }
     atomic_store(&share.cache->page_count, page_count_of(kept));
     if (text) text = tf_clone(api->arena, text);
-    pthread_mutex_unlock(&kept->lock);
+    spot_turn_give(&kept->turn);
 
     const char *problem;
     const tf_value *object =
@@ -140,7 +141,7 @@ static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_co
 spot_result spot_get_shared(const spot_api *api, spot_collection collection, const char *name) {
     spot_client *client = api->client;
     list_cache *cache = cache_of(client, collection);
-    if (!name || !client->settings.shares_reads || atomic_load(&client->has_written) ||
+    if (!name || !client->settings.shares_reads || atomic_load(&client->writes) ||
         atomic_fetch_add(&cache->readers, 1) < SINGLE_READS)
         return spot_get(api, collection, name);
     sharing share = {cache, &cache->for_reads, &cache->readers, tf_now() - LONGEST_LIST_AGE};

@@ -1,18 +1,26 @@
 #include "objects.h"
 
-#include "request.h"
 #include "retry.h"
 #include "tfplugin6/text.h"
 #include "url.h"
 
 enum { MOST_PAGES = 2000, MOST_RESTARTS = 4 };
 
+static const char merge_patch_type[] = "application/merge-patch+json";
+
 const char *spot_name_of(const tf_value *object) {
     return tf_text(tf_dig(object, "metadata.name"));
 }
 
+const char *spot_uid_of(const tf_value *object) { return tf_text(tf_dig(object, "metadata.uid")); }
+
+const char *spot_annotation_of(const tf_value *object, const char *key) {
+    return tf_text(tf_get(tf_dig(object, "metadata.annotations"), key));
+}
+
 bool spot_is_being_deleted(const tf_value *object) {
-    return !tf_is_empty(tf_dig(object, "metadata.deletionTimestamp"));
+    return !tf_is_empty(tf_dig(object, "metadata.deletionTimestamp")) ||
+           tf_text_equal(tf_text(tf_dig(object, "status.phase")), "Deleting");
 }
 
 const char *spot_endpoint_of(const tf_value *cloudspace) {
@@ -27,6 +35,7 @@ int64_t spot_count_at(const tf_value *object, const char *path) {
 }
 
 static const char *path_of(tf_arena *arena, spot_collection collection) {
+    if (collection.cluster) return tf_format(arena, "/api/v1/%s", collection.plural);
     return collection.namespace
                ? tf_format(arena, "/apis/" SPOT_API_VERSION "/namespaces/%s/%s",
                            collection.namespace, collection.plural)
@@ -38,6 +47,7 @@ static spot_result send_for_object(const spot_api *api, spot_collection collecti
     if (!spot_is_name(request.name))
         return spot_failure(api->arena, SPOT_FAILED, "\"%s\" is not a valid name",
                             request.name ? request.name : "");
+    request.cluster = collection.cluster;
     request.path = path_of(api->arena, collection);
     if (!tf_text_equal(request.method, "POST"))
         request.path = tf_format(api->arena, "%s/%s", request.path, request.name);
@@ -62,12 +72,18 @@ spot_result spot_get(const spot_api *api, spot_collection collection, const char
                       &(idempotent_request){collection, {.method = "GET", .name = name}});
 }
 
+spot_result spot_check_uid(spot_result result, const char *uid) {
+    const char *found = spot_uid_of(result.body);
+    if (result.status != SPOT_OK || !uid || !found || tf_text_equal(uid, found)) return result;
+    result.status = SPOT_NAME_REUSED;
+    result.message = "it was deleted, and another object now has its name";
+    return result;
+}
+
 spot_result spot_patch(const spot_api *api, spot_collection collection, const char *name,
                        const tf_value *merge_patch) {
-    spot_request request = {.method = "PATCH",
-                            .name = name,
-                            .content_type = "application/merge-patch+json",
-                            .body = merge_patch};
+    spot_request request = {
+        .method = "PATCH", .name = name, .content_type = merge_patch_type, .body = merge_patch};
     return spot_retry(api, attempt_idempotent, &(idempotent_request){collection, request});
 }
 
@@ -78,9 +94,11 @@ spot_result spot_create_once(const spot_api *api, spot_collection collection,
         (spot_request){.method = "POST", .name = spot_name_of(object), .body = object});
 }
 
-spot_result spot_delete_once(const spot_api *api, spot_collection collection, const char *name) {
-    return attempt_idempotent(
-        api, &(idempotent_request){collection, {.method = "DELETE", .name = name}});
+spot_result spot_write_once(const spot_api *api, spot_collection collection, const char *method,
+                            const char *name, const tf_value *body) {
+    const char *type = tf_text_equal(method, "PATCH") ? merge_patch_type : NULL;
+    spot_request request = {.method = method, .name = name, .content_type = type, .body = body};
+    return attempt_idempotent(api, &(idempotent_request){collection, request});
 }
 
 static bool is_list_of_objects(const tf_value *body) {
@@ -94,11 +112,12 @@ static bool is_list_of_objects(const tf_value *body) {
            (tf_is_null(items) && tf_get(body, "metadata")->type == TF_MAP);
 }
 
-static spot_result attempt_page(const spot_api *api, void *path) {
-    spot_result result = spot_send_once(api, &(spot_request){.method = "GET", .path = path});
+static spot_result attempt_page(const spot_api *api, void *context) {
+    const spot_request *request = context;
+    spot_result result = spot_send_once(api, request);
     if (result.status == SPOT_OK && !is_list_of_objects(result.body))
         return spot_failure(api->arena, SPOT_TRANSIENT,
-                            "GET %s: the reply is not a list of objects", (const char *)path);
+                            "GET %s: the reply is not a list of objects", request->path);
     if (result.status == SPOT_CONFLICT) result.status = SPOT_TRANSIENT;
     return result;
 }
@@ -107,7 +126,9 @@ spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection
     char *path = tf_format(api->arena, "%s?limit=%d%s%s", path_of(api->arena, collection),
                            SPOT_PAGE_SIZE, page->next ? "&continue=" : "",
                            page->next ? spot_url_escape(api->arena, page->next) : "");
-    spot_result result = spot_retry(api, attempt_page, path);
+    if (collection.selector) path = tf_format(api->arena, "%s&%s", path, collection.selector);
+    spot_request request = {.method = "GET", .cluster = collection.cluster, .path = path};
+    spot_result result = spot_retry(api, attempt_page, &request);
     if (result.status != SPOT_OK) return result;
     const char *next = tf_text(tf_dig(result.body, "metadata.continue"));
     if (next && tf_text_equal(next, page->next))

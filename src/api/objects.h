@@ -3,23 +3,29 @@
 #ifndef SPOT_API_OBJECTS_H
 #define SPOT_API_OBJECTS_H
 
-#include "result.h"
+#include "request.h"
 
 #define SPOT_API_VERSION "ngpc.rxt.io/v1"
 #define SPOT_PAGE_SIZE 500
 
 typedef struct {
     const char *plural;
-    const char *namespace; /* NULL for the catalogue, which belongs to no organisation. */
+    const char *namespace;       /* NULL for the catalogue, which belongs to no organisation. */
+    const spot_cluster *cluster; /* If set, a core collection of that cluster, such as its nodes. */
+    const char *selector;        /* For a list: a query parameter, already escaped. May be NULL. */
 } spot_collection;
 
 spot_result spot_get(const spot_api *api, spot_collection collection, const char *name);
+/* Makes a success SPOT_NAME_REUSED if it is not the object with `uid`, which may be NULL. */
+spot_result spot_check_uid(spot_result result, const char *uid);
 spot_result spot_patch(const spot_api *api, spot_collection collection, const char *name,
                        const tf_value *merge_patch);
 /* These two do not retry: after a lost reply, the caller must look at what is there. */
 spot_result spot_create_once(const spot_api *api, spot_collection collection,
                              const tf_value *object);
-spot_result spot_delete_once(const spot_api *api, spot_collection collection, const char *name);
+/* `body` is a merge patch, DeleteOptions or NULL. */
+spot_result spot_write_once(const spot_api *api, spot_collection collection, const char *method,
+                            const char *name, const tf_value *body);
 
 typedef struct {
     const char *next;  /* NULL before the first page, and after the last. */
@@ -31,8 +37,10 @@ spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection
 /* Every page, starting again if a page's token expires. */
 spot_result spot_list(const spot_api *api, spot_collection collection);
 
-/* NULL if it has none. */
+/* Each is NULL if the object has none. */
 const char *spot_name_of(const tf_value *object);
+const char *spot_uid_of(const tf_value *object);
+const char *spot_annotation_of(const tf_value *object, const char *key);
 bool spot_is_being_deleted(const tf_value *object);
 /* The host of a cloudspace's Kubernetes API, or NULL until its control plane is up. */
 const char *spot_endpoint_of(const tf_value *cloudspace);

@@ -7,15 +7,20 @@
 
 enum { LONGEST_PAGE_EXCERPT = 200, LONGEST_MESSAGE = 2000 };
 
-/* Secrets are masked before the cut, which could leave half of one. */
-static const char *shortened(tf_arena *arena, const char *text, size_t longest) {
+/* This comes before any other edit, since a secret that is cut or respaced is no longer found. */
+static const char *masked(tf_arena *arena, const char *text, size_t length) {
     const size_t enough = 64 << 10;
-    text = tf_text_for_display(arena, tf_copy_bytes(arena, text, strnlen(text, enough)));
+    return tf_text_for_display(arena,
+                               tf_copy_bytes(arena, text, length < enough ? length : enough));
+}
+
+static const char *shortened(tf_arena *arena, const char *text, size_t longest) {
     return strlen(text) <= longest ? text : tf_format(arena, "%.*s...", (int)longest, text);
 }
 
 /* The words of a page from a proxy or a gateway, without tags, on one line. */
-static const char *page_excerpt(tf_arena *arena, const char *page, size_t length) {
+static const char *page_excerpt(tf_arena *arena, const char *page) {
+    size_t length = strlen(page);
     char *words = tf_alloc(arena, length + 1, 1);
     size_t count = 0;
     bool in_tag = false;
@@ -60,8 +65,9 @@ spot_result spot_read_reply(tf_arena *arena, long code, const char *body, size_t
         result.maybe_acted = true;
     } else {
         const char *message = json ? stated_message(json) : NULL;
-        message = message ? shortened(arena, message, LONGEST_MESSAGE)
-                          : page_excerpt(arena, body, length);
+        message = message
+                      ? shortened(arena, masked(arena, message, strlen(message)), LONGEST_MESSAGE)
+                      : page_excerpt(arena, masked(arena, body, length));
         result = spot_failure(arena, status_of(code), "HTTP %ld%s%s", code, *message ? ": " : "",
                               message);
         result.body = json ? json : &tf_null;

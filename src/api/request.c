@@ -25,25 +25,31 @@ static spot_result verify_reply_object(tf_arena *arena, const spot_request *requ
         has_text(body, "metadata.name", request->name) && tf_get(body, "spec")->type == TF_MAP;
     if (result.status != SPOT_OK || is_object || strcmp(request->method, "DELETE") == 0)
         return result;
+    long code = result.code;
     result = spot_failure(arena, SPOT_TRANSIENT, "%s %s: the reply is not the object %s",
                           request->method, request->path, request->name);
+    result.code = code;
     result.maybe_acted = true;
     return result;
 }
 
 spot_result spot_send_once(const spot_api *api, const spot_request *request) {
+    const spot_cluster *cluster = request->cluster;
     spot_http_request http = {
+        .ca_pem = cluster ? cluster->ca_pem : NULL,
         .method = request->method,
-        .url = tf_format(api->arena, "%s%s", api->client->settings.api_url, request->path),
+        .url = tf_format(api->arena, "%s%s", cluster ? cluster->url : api->client->settings.api_url,
+                         request->path),
         .content_type = request->content_type ? request->content_type : "application/json",
         .body = request->body ? tf_json_print(api->arena, request->body) : NULL,
         /* A create that is cancelled in flight would leave an object that nobody knows of. */
         .finish_once_sent = request->name && strcmp(request->method, "POST") == 0};
     if (request->body && !http.body)
         return spot_failure(api->arena, SPOT_FAILED, "a value holds a NUL character");
-    if (request->name && strcmp(request->method, "GET") != 0)
-        atomic_store(&api->client->has_written, true);
 
+    /* Counted before and after, so that no list which overlaps a write passes for a later one. */
+    bool is_write = request->name && !cluster && strcmp(request->method, "GET") != 0;
+    if (is_write) atomic_fetch_add(&api->client->writes, 1);
     spot_result result;
     for (int tries = 0; tries < 2; tries++) {
         spot_session session;
@@ -53,6 +59,7 @@ spot_result spot_send_once(const spot_api *api, const spot_request *request) {
         result = spot_http_send(api, &http);
         if (result.status != SPOT_SIGNED_OUT) break;
     }
+    if (is_write) atomic_fetch_add(&api->client->writes, 1);
     return request->name ? verify_reply_object(api->arena, request, result) : result;
 }
 

@@ -1,12 +1,18 @@
-/* Requests to Spot's API, with the session's token. The arena owns the results. */
+/* Requests to Spot's API or a cluster's, with the session's token. The arena owns the results. */
 #ifndef SPOT_API_REQUEST_H
 #define SPOT_API_REQUEST_H
 
 #include "result.h"
 
+/* A cloudspace's own Kubernetes API. */
+typedef struct {
+    const char *url, *ca_pem;
+} spot_cluster;
+
 typedef struct {
     const char *method;
-    const char *path; /* Under api_url. Its parts are already checked or escaped. */
+    const spot_cluster *cluster; /* NULL for Spot's API. */
+    const char *path;            /* Its parts are already checked or escaped. */
     const char *content_type;
     const tf_value *body; /* May be NULL. */
     /* The object that the reply must be, and that a NotFound must name. May be NULL. */

@@ -30,3 +30,13 @@ spot_api spot_scratch(const spot_api *api) {
 bool spot_is_refusal(spot_result result) {
     return result.status == SPOT_INVALID || result.status == SPOT_DENIED;
 }
+
+bool spot_is_gone(spot_result result) {
+    return result.status == SPOT_NOT_FOUND || result.status == SPOT_NAME_REUSED;
+}
+
+spot_api spot_limited(const spot_api *api, tf_millis span) {
+    spot_api limited = *api;
+    limited.retry_until = limited.deadline = tf_now() + span;
+    return limited;
+}

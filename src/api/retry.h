@@ -10,9 +10,16 @@ typedef struct {
     int tries;
 } spot_backoff;
 
+/* The next pause: from 250 ms, doubling to 10 s, with jitter. */
+tf_millis spot_next_pause(spot_backoff *backoff);
+
 /* Sleeps before another try: with jitter, and no less than the server asked. False if that try
  * would come after `deadline`, or the provider is stopping. */
 bool spot_back_off(spot_backoff *backoff, tf_millis retry_after, tf_millis deadline);
+
+/* How long one step may take on the wall clock: `span`, or less if the deadline of `api` is nearer.
+ * It is never under 3 s, so that a last try has a chance, also on a clock sped up for tests. */
+tf_millis spot_real_time_left(const spot_api *api, tf_millis span);
 
 typedef spot_result spot_attempt(const spot_api *api, void *context);
 

@@ -1,6 +1,5 @@
 #include "session.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -8,13 +7,15 @@
 #include "http.h"
 #include "retry.h"
 #include "tfplugin6/text.h"
+#include "turn.h"
 #include "url.h"
 
 struct spot_login {
-    pthread_mutex_t lock; /* Held through a sign-in, so that others wait for its result. */
-    tf_arena *arena;      /* Holds the last sign-in's text. */
+    spot_turn turn;  /* Held through a sign-in, so that others wait for its result. */
+    tf_arena *arena; /* Holds the session's text. */
     spot_session session;
     tf_millis renew_at, expires_at;
+    tf_arena *holds_failure;
     spot_result failure; /* Of the last sign-in. Callers get it until failure_lapses_at. */
     tf_millis failure_lapses_at;
     atomic_bool rotated;
@@ -22,14 +23,14 @@ struct spot_login {
 
 spot_login *spot_login_new(const spot_settings *settings) {
     spot_login *login = tf_must(calloc(1, sizeof *login));
-    pthread_mutex_init(&login->lock, NULL);
+    spot_turn_init(&login->turn);
     login->session.refresh_token = settings->token;
     return login;
 }
 
 void spot_login_free(spot_login *login) {
-    pthread_mutex_destroy(&login->lock);
     tf_arena_free(login->arena);
+    tf_arena_free(login->holds_failure);
     free(login);
 }
 
@@ -76,8 +77,18 @@ static void renew(spot_login *login, const spot_api *caller) {
     spot_session session = {.refresh_token = tf_copy_text(api.arena, login->session.refresh_token)};
     tf_millis began = tf_now();
     spot_result result = request_token(&session, &api);
+    login->failure = result;
+    if (result.status != SPOT_OK) {
+        tf_arena_free(login->holds_failure);
+        login->holds_failure = api.arena;
+        /* Those who queued behind this try share its result. A refusal stands for much longer, but
+         * not for good: it may be a gateway's, in the middle of a long wait. */
+        login->failure_lapses_at =
+            tf_now() + (result.status == SPOT_SIGNED_OUT ? TF_MINUTE : result.retry_after + 100);
+        return;
+    }
     const char *replacement = tf_text(tf_get(result.body, "refresh_token"));
-    if (result.status == SPOT_OK && !tf_text_is_empty(replacement)) {
+    if (!tf_text_is_empty(replacement)) {
         if (!tf_text_equal(replacement, session.refresh_token)) atomic_store(&login->rotated, true);
         session.refresh_token = replacement;
         tf_secret_add(replacement);
@@ -85,30 +96,31 @@ static void renew(spot_login *login, const spot_api *caller) {
     tf_arena_free(login->arena);
     login->arena = api.arena;
     login->session = session;
-    login->failure = result;
-    if (result.status == SPOT_OK) {
-        tf_millis lifetime = lifetime_of(&session.claims);
-        login->expires_at = began + lifetime;
-        login->renew_at = login->expires_at - lifetime / 5;
-    } else {
-        /* Those who queued behind this try share its result. A refusal is final. */
-        login->renew_at = 0;
-        login->failure_lapses_at =
-            result.status == SPOT_SIGNED_OUT ? INT64_MAX : tf_now() + result.retry_after + 100;
-    }
+    tf_millis lifetime = lifetime_of(&session.claims);
+    login->expires_at = began + lifetime;
+    login->renew_at = login->expires_at - lifetime / 5;
 }
 
 spot_result spot_sign_in_once(spot_session *session, const spot_api *api,
                               const char *refused_token) {
     spot_login *login = api->client->login;
     tf_millis arrived = tf_now();
-    pthread_mutex_lock(&login->lock);
-    bool stale = arrived >= login->renew_at ||
-                 (refused_token && tf_text_equal(refused_token, login->session.id_token));
-    if (stale && arrived >= login->failure_lapses_at) renew(login, api);
+    if (!spot_turn_take(&login->turn, api)) return spot_turn_missed();
+    if (refused_token && tf_text_equal(refused_token, login->session.id_token))
+        login->renew_at = login->expires_at = 0;
+    if (arrived >= login->renew_at && arrived >= login->failure_lapses_at) {
+        /* An early renewal is optional, so it may hold the others back only briefly. */
+        bool is_early = arrived < login->expires_at;
+        spot_api renewer = is_early ? spot_limited(api, 10 * TF_SECOND) : *api;
+        renew(login, &renewer);
+        if (is_early && login->failure.status != SPOT_OK) {
+            tf_millis later = tf_now() + TF_MINUTE;
+            login->renew_at = later < login->expires_at ? later : login->expires_at;
+        }
+    }
 
     spot_result result = spot_success(&tf_null);
-    if (login->failure.status != SPOT_OK) {
+    if (login->failure.status != SPOT_OK && tf_now() >= login->expires_at) {
         result = spot_result_copy(api->arena, login->failure);
     } else {
         *session = login->session;
@@ -119,7 +131,7 @@ spot_result spot_sign_in_once(spot_session *session, const spot_api *api,
         for (size_t i = 0; i < TF_COUNT(texts); i++)
             *texts[i] = tf_copy_text(api->arena, *texts[i]);
     }
-    pthread_mutex_unlock(&login->lock);
+    spot_turn_give(&login->turn);
     return result;
 }
 

@@ -123,6 +123,22 @@ static const char *either_variable(const char *upper, const char *lower) {
     return value ? value : "";
 }
 
+static bool is_proxy_url(tf_arena *arena, const char *text) {
+    static const char *const schemes[] = {"http",    "https",  "socks4",
+                                          "socks4a", "socks5", "socks5h"};
+    CURLU *url = tf_must(curl_url());
+    bool parsed = curl_url_set(url, CURLUPART_URL, text,
+                               CURLU_NON_SUPPORT_SCHEME | CURLU_GUESS_SCHEME) == CURLUE_OK;
+    const char *scheme = part_of(arena, url, CURLUPART_SCHEME),
+               *path = part_of(arena, url, CURLUPART_PATH);
+    curl_url_cleanup(url);
+    /* A / or # in a password ends the authority early, and makes a host of the user's name. */
+    if (!parsed || (path && path[1]) || strpbrk(text, "?#")) return false;
+    for (size_t i = 0; i < TF_COUNT(schemes); i++)
+        if (tf_text_equal(scheme, schemes[i])) return true;
+    return false;
+}
+
 const char *spot_proxy_for(tf_arena *arena, const char *url) {
     const char *proxy = either_variable("HTTPS_PROXY", "https_proxy");
     url_parts target;
@@ -130,5 +146,5 @@ const char *spot_proxy_for(tf_arena *arena, const char *url) {
     char *entries = tf_copy_text(arena, either_variable("NO_PROXY", "no_proxy")), *rest;
     for (char *entry = strtok_r(entries, ", ", &rest); entry; entry = strtok_r(NULL, ", ", &rest))
         if (entry_covers(arena, entry, &target)) return "";
-    return proxy;
+    return is_proxy_url(arena, proxy) ? proxy : NULL;
 }

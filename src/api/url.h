@@ -15,7 +15,8 @@ bool spot_is_label(const char *text);
 
 const char *spot_url_escape(tf_arena *arena, const char *text);
 
-/* The proxy that Go would choose from HTTPS_PROXY and NO_PROXY, or "" for none. */
+/* The proxy that Go would choose from HTTPS_PROXY and NO_PROXY, or "" for none. NULL if that
+ * setting is malformed: it may hold a password, so it must not be quoted. */
 const char *spot_proxy_for(tf_arena *arena, const char *url);
 
 #endif

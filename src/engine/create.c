@@ -1,197 +1,83 @@
-/* Makes exactly one object. Its name is fixed before the first POST and it carries a random mark,
- * so after any failure a GET tells whether it is there, and whether it is ours. */
+#include "fate.h"
+#include "finish.h"
 #include "lifecycle.h"
 #include "patch.h"
+#include "post.h"
 #include "pulumi.h"
-#include "refusal.h"
-#include "tfplugin6/platform.h"
-#include "tfplugin6/text.h"
+#include "state.h"
+#include "verify.h"
 #include "wait.h"
+#include "write.h"
 
-static const char mark_key[] = "terraform-provider-spot/create-id";
-
-static const char *new_uuid(tf_arena *arena) {
-    unsigned char b[16];
-    tf_random_bytes(b, sizeof b);
-    return tf_format(arena, "%02x%02x%02x%02x-%02x%02x-%02x%02x-%02x%02x-%02x%02x%02x%02x%02x%02x",
-                     b[0], b[1], b[2], b[3], b[4], b[5], (b[6] & 0x0F) | 0x40, b[7],
-                     (b[8] & 0x3F) | 0x80, b[9], b[10], b[11], b[12], b[13], b[14], b[15]);
+/* Brings an object that an earlier run made for this same create into line with today's plan. */
+static const tf_value *resume(spot_op *op, spot_edit edit) {
+    spot_set_fate(op, op->name, SPOT_CREATED);
+    edit.before = spot_state_of(op, op->live, &tf_null);
+    if (!edit.before) return NULL;
+    const tf_value *patch = spot_merge_patch(op->arena, op->kind->fields, &edit);
+    return patch->count ? spot_send_patch(op, patch) : op->live;
 }
 
-typedef struct {
-    spot_op *op;
-    const tf_value *planned, *mark, *object;
-    spot_refusal_retries retries;
-    bool maybe_made;
-} creation;
-
-static const tf_value *object_to_send(const creation *work) {
-    spot_op *op = work->op;
-    const spot_parent *parent = &op->kind->parent;
-    const tf_value *object =
-        tf_with_path(op->arena, spot_new_object(op, work->planned), "metadata.annotations",
-                     TF_MAP_OF(op->arena, {mark_key, work->mark}));
-    if (parent->label)
-        object = tf_with_path(
-            op->arena, object, "metadata.labels",
-            TF_MAP_OF(op->arena, {parent->label, tf_get(work->planned, parent->attribute)}));
-    FOR_EACH_HOOK (feature, op->kind, complete_object)
-        object = feature->complete_object(op, object);
-    return object;
-}
-
-static bool is_ours(const creation *work, const tf_value *object) {
-    return !work->op->kind->name_argument ||
-           tf_equal(tf_get(tf_dig(object, "metadata.annotations"), mark_key), work->mark);
-}
-
-/* Reads the object after a failed POST. An interrupt does not stop this, since only the answer can
- * bring a new object into state. */
-static spot_result read_back(const spot_api *api, const spot_op *op, tf_millis retry_after) {
-    spot_api reader = *api;
-    tf_millis pause = retry_after < SPOT_RETRY_SPAN ? retry_after : SPOT_RETRY_SPAN;
-    if (tf_sleep_until(tf_now() + pause)) {
-        spot_result found = spot_get(&reader, spot_collection_of(op), op->name);
-        if (found.status != SPOT_CANCELLED) return found;
-    }
-    reader.ignore_cancel = true;
-    return spot_get(&reader, spot_collection_of(op), op->name);
-}
-
-/* Succeeds with our object, or is SPOT_CONFLICT with another that has its name. */
-static spot_result attempt_create(const spot_api *api, void *context) {
-    creation *work = context;
-    spot_result sent = spot_create_once(api, spot_collection_of(work->op), work->object);
-    if (sent.status == SPOT_OK) return sent;
-    work->maybe_made |= sent.maybe_acted;
-    bool never_arrived = !sent.code || sent.code == 429 || sent.status == SPOT_SIGNED_OUT;
-    if (never_arrived && !work->maybe_made) return sent;
-
-    /* Even a refusal is checked: the request may have arrived twice, and succeeded the first time.
-     */
-    spot_result found = read_back(api, work->op, sent.retry_after);
-    sent.retry_after = 0;
-    if (found.status == SPOT_OK && is_ours(work, found.body)) return found;
-    if (found.status == SPOT_OK) {
-        work->maybe_made = false;
-        return (spot_result){
-            .status = SPOT_CONFLICT, .message = "it already exists", .body = found.body};
-    }
-    if (sent.status == SPOT_CONFLICT) {
-        /* Whatever had the name is gone again, or cannot be read, so try once more. */
-        work->maybe_made |= found.status != SPOT_NOT_FOUND;
-        sent.status = SPOT_TRANSIENT;
-    }
-    return sent;
-}
-
-static spot_refusal missing_parent(const creation *work) {
-    const spot_parent *parent = &work->op->kind->parent;
-    return (spot_refusal){
-        tf_format(work->op->arena,
-                  "The %s \"%s\" does not exist. If this configuration makes it, set %s to that "
-                  "resource's id, so that it is made first.",
-                  parent->noun, tf_get(work->planned, parent->attribute)->text, parent->attribute),
-        TF_MINUTE};
-}
-
-/* A parent that is being deleted counts as missing. */
-static spot_result get_parent(const creation *work) {
-    const spot_op *op = work->op;
-    const spot_parent *parent = &op->kind->parent;
-    spot_result result = spot_get(&op->api, (spot_collection){parent->plural, op->namespace},
-                                  tf_text(tf_get(work->planned, parent->attribute)));
-    return result.status == SPOT_OK && spot_is_being_deleted(result.body)
-               ? spot_failure(op->arena, SPOT_NOT_FOUND, "the %s is being deleted", parent->noun)
-               : result;
-}
-
-static spot_refusal name_conflict(const spot_op *op, const tf_value *other) {
-    if (spot_is_being_deleted(other))
-        return (spot_refusal){"The one that has this name is still being deleted. Apply again once "
-                              "it is gone, or raise timeouts.create.",
-                              SPOT_UNTIL_TIMEOUT};
-    return (spot_refusal){
-        tf_format(op->arena,
-                  "It was left untouched. Choose another name, or adopt it:\n\n%s\n\nA replacement "
-                  "that keeps its name must delete first: %s.",
-                  spot_import_commands(op), spot_how_to_delete_first(op)),
-        SPOT_GRACE};
-}
-
-static spot_refusal explain_failure(creation *work, spot_result result) {
-    spot_op *op = work->op;
-    if (result.status == SPOT_CONFLICT) return name_conflict(op, result.body);
-    if (result.status == SPOT_CANCELLED || result.status == SPOT_SIGNED_OUT || !result.code)
-        return (spot_refusal){0};
-    bool has_parent = op->kind->parent.attribute && result.status != SPOT_TRANSIENT;
-    if (has_parent && get_parent(work).status == SPOT_NOT_FOUND) return missing_parent(work);
-    spot_refusal refusal = spot_explain(op, result, work->object);
-    if (has_parent && !refusal.retry_for) refusal.retry_for = SPOT_ONCE_MORE;
-    return refusal;
-}
-
-static bool inherit_defaults(creation *work) {
-    spot_op *op = work->op;
-    for (const spot_field *each = op->kind->fields; each->name; each++) {
-        if (!each->inherit || tf_is_present(tf_get(work->planned, each->name))) continue;
-        spot_result parent = get_parent(work);
-        while (parent.status == SPOT_NOT_FOUND &&
-               spot_retry_refusal(&work->retries, missing_parent(work)))
-            parent = get_parent(work);
-        if (parent.status != SPOT_OK)
-            return spot_fail_to(
-                op, "create", parent,
-                parent.status == SPOT_NOT_FOUND ? missing_parent(work).advice : NULL);
-        work->planned = tf_with(op->arena, work->planned, each->name,
-                                tf_string(op->arena, tf_text(tf_dig(parent.body, each->inherit))));
+static bool make_ready(spot_op *op, const tf_change *change, const tf_value **object) {
+    if (!spot_await_ready(op, change, object)) return false;
+    FOR_EACH_HOOK (feature, op->kind, finish_create) {
+        if (!feature->finish_create(op, change, object)) return false;
     }
     return true;
 }
 
-/* Returns the object, or NULL after reporting why not. */
-static const tf_value *post(creation *work) {
-    spot_op *op = work->op;
-    spot_result result;
-    spot_refusal refusal;
-    do {
-        result = spot_retry(&op->api, attempt_create, work);
-        if (result.status == SPOT_OK) return result.body;
-        refusal = explain_failure(work, result);
-    } while (spot_retry_refusal(&work->retries, refusal));
+static bool should_undo(spot_op *op) {
+    FOR_EACH_HOOK (feature, op->kind, undoes_create) {
+        if (feature->undoes_create(op)) return true;
+    }
+    return false;
+}
 
-    spot_fail_to(op, "create", result, refusal.advice);
-    if (work->maybe_made)
-        tf_add_to_error(
-            op->call,
-            tf_format(op->arena,
-                      "The %s may exist and be billed, though it is not in state. Before you apply "
-                      "again, try to adopt it; the import fails if it does not exist:\n\n%s",
-                      spot_subject(op), spot_import_commands(op)));
-    return NULL;
+/* Adds to the error what became of the new object, and returns whether it belongs in state. */
+static bool clean_up_failed_create(spot_op *op, const tf_value *planned) {
+    const char *subject = spot_subject(op);
+    op->api = spot_limited(&op->api, tf_stopped() ? 30 * TF_SECOND : SPOT_DEFAULT_TIMEOUT);
+    op->api.retry_until = 0;
+    op->api.ignore_cancel = true;
+    op->live_at = 0;
+    if (should_undo(op)) {
+        spot_result result =
+            spot_delete_and_wait(op, spot_deadline(planned, "delete", SPOT_DEFAULT_TIMEOUT));
+        if (result.status == SPOT_OK) {
+            tf_add_to_error(op->call,
+                            tf_format(op->arena, "The new %s was deleted again.", subject));
+            return false;
+        }
+        tf_add_to_error(op->call,
+                        tf_format(op->arena, "Deleting it again failed too: %s", result.message));
+    }
+    /* With no state, the CLI goes back to the predecessor, and the next create finds this one. */
+    if (op->predecessor_stands) {
+        tf_add_to_error(op->call,
+                        tf_format(op->arena,
+                                  "The new %s is billed, and is not in state. Apply again, "
+                                  "which carries on with it, or delete it in the Spot console.",
+                                  subject));
+        return false;
+    }
+    tf_add_to_error(op->call, tf_format(op->arena, "The %s was made, and is billed. %s", subject,
+                                        spot_what_follows_a_failed_create(op)));
+    return true;
 }
 
 bool spot_create(const tf_value **state, tf_call *call, const tf_change *change) {
     spot_op op = spot_op_for(call, &tf_null);
-    const spot_kind *kind = op.kind;
-    tf_millis deadline = spot_write_deadline(&op, change->planned, "create");
-    op.name = kind->name_argument ? tf_text(tf_get(change->planned, kind->name_argument))
-                                  : new_uuid(op.arena);
+    spot_set_deadline(&op, spot_write_deadline(&op, change->planned, "create"));
+    if (op.kind->name_argument) op.name = tf_text(tf_get(change->planned, op.kind->name_argument));
     spot_edit edit = spot_edit_of(&op, change);
     if (!spot_connect(&op, &tf_null) || !spot_prepare_write(&op, &edit)) return false;
 
-    creation work = {.op = &op,
-                     .planned = edit.after,
-                     .mark = tf_string(op.arena, new_uuid(op.arena)),
-                     .retries.deadline = deadline};
-    if (!inherit_defaults(&work)) return false;
-    work.object = object_to_send(&work);
-    const tf_value *object = post(&work);
+    const tf_value *object = op.live ? resume(&op, edit) : spot_post(&op, edit.after);
     if (!object) return false;
-
-    *state = spot_finish_write(&op, change, object, deadline);
-    if (call->failed)
-        tf_add_to_error(call, tf_format(op.arena, "The %s was made, and is billed. %s",
-                                        spot_subject(&op), spot_what_follows_a_failed_create(&op)));
-    return !call->failed;
+    op.uid = spot_uid_of(object);
+    op.written_at = tf_now();
+    bool is_ready = spot_verify_create(&op, edit.after, object) && make_ready(&op, change, &object);
+    if (is_ready || clean_up_failed_create(&op, change->planned))
+        *state = spot_state_after_write(&op, change->planned, object);
+    return is_ready;
 }

@@ -15,19 +15,29 @@ static bool is_ignored(const spot_kind *kind, const char *name) {
     return false;
 }
 
-static const tf_value *key_of(tf_call *call, const tf_value *config) {
-    const spot_kind *kind = call->type_data;
-    return spot_lookup_key(call, config, (const char *[]){"name", "id", kind->name_argument, NULL});
+/* The ID to look up, which may be unknown. Returns NULL after reporting why there is none. */
+static const tf_value *id_of(spot_op *op, const tf_value *config, bool offline) {
+    FOR_EACH_HOOK (feature, op->kind, find_name) {
+        const tf_value *name = feature->find_name(op, config, offline);
+        if (name || op->call->failed) return name;
+    }
+    return spot_lookup_key(op->call, config,
+                           (const char *[]){"name", "id", op->kind->name_argument, NULL});
 }
 
-static bool validate(tf_call *call, const tf_value *config) { return key_of(call, config); }
+static bool validate(tf_call *call, const tf_value *config) {
+    spot_op op = spot_op_for(call, &tf_null);
+    return id_of(&op, config, true);
+}
 
 static bool read_source(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
-    const tf_value *config = *state;
-    const char *id = tf_text(key_of(call, config)), *problem;
+    const tf_value *config = *state, *given = id_of(&op, config, false);
+    if (!given) return false;
+    const char *id = tf_text(given), *problem;
     const tf_value *object = spot_find_by_id(&op, id ? id : "", NULL);
     if (!object) return false;
+    spot_warn_if_being_deleted(&op, object);
     const tf_value *found =
         spot_decode_all(&problem, op.arena, op.kind->data_source_fields, object, config);
     if (!found) return spot_fail_malformed(&op, problem);
@@ -64,6 +74,7 @@ tf_source spot_data_source_of(tf_arena *arena, const spot_kind *kind) {
             !(each->api || each->flags & (DATA_SOURCE_ONLY | ALSO_IN_DATA_SOURCE)))
             continue;
         tf_attribute attribute = spot_computed_attribute_of(arena, each);
+        if (each->flags & LOOKUP_ARGUMENT) attribute.flags |= TF_OPTIONAL;
         if (is_ignored(kind, each->name)) {
             attribute.attributes = spot_attribute_of(arena, each).attributes;
             attribute.flags |= TF_OPTIONAL;

@@ -4,14 +4,22 @@
 
 #include "credentials.h"
 #include "kind.h"
+#include "pulumi.h"
 #include "tfplugin6/text.h"
 
 const char *spot_subject(const spot_op *op) {
-    return tf_format(op->arena, "%s \"%s\"", op->kind->noun, op->name ? op->name : "");
+    const char *name = op->name ? op->name : op->replaces;
+    return name ? tf_format(op->arena, "%s \"%s\"", op->kind->noun, name) : op->kind->noun;
 }
 
 static const char *usual_advice(const spot_op *op, spot_result result) {
     const char *source = spot_client_settings(op->api.client)->token_source;
+    if (result.status == SPOT_TRANSIENT && result.retry_after > 10 * TF_SECOND)
+        return tf_format(
+            op->arena,
+            "The server's Retry-After asks for no requests in the next %lld s, which is longer "
+            "than this step may take. Run again after that.",
+            (long long)(result.retry_after / TF_SECOND));
     switch (result.status) {
     case SPOT_SIGNED_OUT:
         return tf_format(op->arena,
@@ -23,6 +31,8 @@ static const char *usual_advice(const spot_op *op, spot_result result) {
                "forbid. Act on its message, then run again.";
     case SPOT_INVALID: return "Correct the configuration as Spot's message says, then run again.";
     case SPOT_NOT_FOUND: return "It is no longer there. Plan again, with refresh on.";
+    case SPOT_NAME_REUSED: return op->kind ? spot_how_to_adopt_or_forget(op) : "Run again.";
+    case SPOT_NO_CA: return "Ask Spot's support for a kubeconfig that has the cluster's CA.";
     case SPOT_CANCELLED: return "Run again to carry on.";
     case SPOT_TRANSIENT:
         return "Trying again did not help. Check the network, api_url, auth_url and HTTPS_PROXY, "

@@ -20,7 +20,9 @@ size_t spot_count_fields(const spot_field *fields) {
 
 static bool plans_as_equivalent(tf_call *call, const tf_attribute *attribute, const tf_value *prior,
                                 const tf_value *configured) {
-    return spot_equivalent(call->arena, attribute->data, prior, configured);
+    const spot_field *field = attribute->data;
+    return spot_equivalent(call->arena, field, prior, configured) ||
+           (field->keeps_prior && field->keeps_prior(prior, configured));
 }
 
 static tf_attribute *convert_all(tf_arena *arena, const spot_field *fields, bool read_only);

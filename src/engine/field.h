@@ -22,6 +22,8 @@ enum {
      * other is in the resource alone. */
     DATA_SOURCE_ONLY = 1 << 16,
     ALSO_IN_DATA_SOURCE = 1 << 17,
+    /* The data source can find its object by this, in place of the name. */
+    LOOKUP_ARGUMENT = 1 << 18,
 };
 
 /* Converts between a field's plain JSON and the API's form. Both halves also get null. */
@@ -47,6 +49,8 @@ typedef struct spot_field {
     /* What an absent or empty value means. Otherwise null for an argument, and else the type's
      * zero. */
     const tf_value *absent;
+    /* True if the prior value is to be planned in place of a different configured one. */
+    bool (*keeps_prior)(const tf_value *prior, const tf_value *configured);
     const char *reference; /* A path that takes {name, namespace} of the object named here. */
     const char *inherit;   /* The path in the parent that supplies the default. */
 } spot_field;

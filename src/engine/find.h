@@ -15,9 +15,12 @@ const tf_value *spot_lookup_key(tf_call *call, const tf_value *config, const cha
  * `if_missing`, unless NULL, is the advice for an object that is not there. */
 const tf_value *spot_find_by_id(spot_op *op, const char *id, const char *if_missing);
 
-/* The operation's object, for a refresh. */
+void spot_warn_if_being_deleted(spot_op *op, const tf_value *object);
+
+/* The operation's object, for a refresh. It may come from a list that others share. */
 spot_result spot_fetch_object(const spot_op *op);
-/* Puts the parent into a successful result, for a kind that reads it. With `since`, as a poll. */
+/* Adds the object's entries in its parent to a successful result, for a kind that has any. With
+ * `since`, as a poll. */
 spot_result spot_with_parent(const spot_op *op, const spot_api *api, spot_result result,
                              tf_millis since);
 

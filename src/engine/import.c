@@ -26,6 +26,14 @@ bool spot_import(const tf_value **state, tf_call *call, const char *id, const tf
     return imported;
 }
 
+static const char *display_name(const spot_op *op, const tf_value *object) {
+    FOR_EACH_HOOK (feature, op->kind, display_name) {
+        const char *name = feature->display_name(op->arena, object);
+        if (name) return name;
+    }
+    return op->name;
+}
+
 bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config) {
     spot_op op = spot_op_for(call, &tf_null);
     if (!spot_connect(&op, &tf_null)) return false;
@@ -44,7 +52,7 @@ bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config) {
         spot_result whole = spot_with_parent(&op, &op.api, spot_success(object), 0);
         if (whole.status != SPOT_OK) return spot_fail(&op, listing_them, whole, NULL);
         const tf_value *state = spot_state_of(&op, whole.body, &tf_null);
-        if (!state || !tf_listing_add(listing, op.name, state)) break;
+        if (!state || !tf_listing_add(listing, display_name(&op, object), state)) break;
     }
     return !call->failed;
 }

@@ -1,5 +1,13 @@
 #include "kind.h"
 
+// clang-format off
+static const spot_field common_fields[] = {
+    {.name = "uid", .type = TF_STRING, .flags = STABLE, .api = "metadata.uid", .absent = &tf_null,
+     .doc = "Spot's unique ID for the object. A later object of the same name has another."},
+    {0},
+};
+// clang-format on
+
 static spot_field *append_fields(spot_field *next, const spot_field *fields, unsigned left_out) {
     for (const spot_field *each = fields; each && each->name; each++)
         if (!(each->flags & left_out)) *next++ = *each;
@@ -7,11 +15,12 @@ static spot_field *append_fields(spot_field *next, const spot_field *fields, uns
 }
 
 static const spot_field *all_fields(tf_arena *arena, const spot_kind *kind, unsigned left_out) {
-    size_t count = spot_count_fields(kind->fields);
+    size_t count = spot_count_fields(common_fields) + spot_count_fields(kind->fields);
     FOR_EACH_HOOK (feature, kind, fields) count += spot_count_fields(feature->fields);
     spot_field *fields = TF_NEW(arena, spot_field, count + 1), *next = fields;
     FOR_EACH_HOOK (feature, kind, fields) next = append_fields(next, feature->fields, left_out);
-    append_fields(next, kind->fields, left_out);
+    next = append_fields(next, kind->fields, left_out);
+    append_fields(next, common_fields, left_out);
     return fields;
 }
 

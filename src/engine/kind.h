@@ -21,8 +21,12 @@ void spot_edit_force(tf_arena *arena, spot_edit *edit, const char *name);
 typedef struct {
     const char *attribute, *plural, *noun;
     const char *label; /* If set, a new object carries this label with the parent's name. */
-    bool is_read;      /* Fields and hooks find the parent at the path "parent". */
+    /* If set, the parent has a collection at the path `entries`, whose items name a child under
+     * `entry_owner`. A child's fields and hooks find its own at SPOT_FROM_PARENT. */
+    const char *entries, *entry_owner;
 } spot_parent;
+
+#define SPOT_FROM_PARENT "entriesInParent"
 
 /* What a feature makes of a refused write. */
 typedef struct {
@@ -37,6 +41,8 @@ typedef struct {
 
     /* Planning */
     bool (*validate)(tf_call *call, const tf_value *config);
+    /* Sees each object's stored state, before it is refreshed or planned. */
+    void (*on_state_opened)(const spot_op *op, const tf_value *state);
     /* Sets what depends on several arguments, before the engine looks at what changed. */
     void (*adjust_plan)(spot_op *op, tf_change *change);
     /* Warns of, or refuses, the finished plan. Also runs for a destroy. */
@@ -47,27 +53,44 @@ typedef struct {
     /* Writing */
     /* Says what a change means for the API. It runs at plan too, so it makes no request. */
     void (*adjust_diff)(tf_arena *arena, spot_edit *edit);
-    /* The last step before a write; `before` is null for a create. */
+    /* The last step before a write; `before` is null for a create, and otherwise op->live is set.
+     * In a create it may set op->name, and op->live to carry on with an object that an earlier run
+     * made. */
     bool (*before_write)(spot_op *op, spot_edit *edit);
     /* Adds to a new object what no field stands for. */
     const tf_value *(*complete_object)(spot_op *op, const tf_value *object);
     /* The first feature that has advice, or wants a retry, decides. */
     spot_refusal (*explain_refusal)(spot_op *op, const tf_value *written);
+    /* A paragraph to add when a new object's name is taken. May return NULL. */
+    const char *(*explain_name_conflict)(spot_op *op);
+    /* The last step of a create, after any wait. It may write, and replace `*object`. */
+    bool (*finish_create)(spot_op *op, const tf_change *change, const tf_value **object);
+    /* Whether to delete a new object again after a later step failed. With this hook, a new object
+     * whose wait does not finish is always a failure. */
+    bool (*undoes_create)(spot_op *op);
+    /* op->live is set. */
     bool (*before_delete)(spot_op *op, const tf_value *state);
+    /* Puts back what `before_delete` did, when the object is staying after all. */
+    void (*after_failed_delete)(spot_op *op, const tf_value *state);
 
     /* Waiting, after a write */
     /* The default timeout if these settings ask for a wait, and otherwise 0. */
     tf_millis (*wants_wait)(const tf_value *planned);
-    /* How far the object has got, such as "has won 1 of 3 servers", or NULL to stop waiting. */
+    /* How far the object has got, such as "had won 1 of 3", or NULL to stop waiting. */
     const char *(*progress)(spot_op *op, const tf_change *change, const tf_value *object);
-    /* Warns, or fails, if the wait ended before the object was ready. */
-    void (*report_wait_result)(spot_op *op, const tf_change *change, const tf_value *object);
+    /* Warns, or fails, when time ran out while this feature's `progress` said `how_far`. */
+    void (*report_wait_result)(spot_op *op, const tf_value *object, const char *how_far);
 
     /* Reading */
     /* Puts back what the API's answer must not change. */
     const tf_value *(*after_read)(tf_arena *arena, const tf_value *prior, const tf_value *state);
     /* True for an object that cannot be imported. With a call, it reports why. */
     bool (*forbids_import)(tf_call *call, const tf_value *object);
+    /* What a list resource shows for the object, in place of its name. May return NULL. */
+    const char *(*display_name)(tf_arena *arena, const tf_value *object);
+    /* For a data source whose configuration has LOOKUP_ARGUMENTs: checks them, and unless `offline`
+     * returns the name that they lead to. It returns NULL if they are not used, or on failure. */
+    const tf_value *(*find_name)(spot_op *op, const tf_value *config, bool offline);
     /* Adds to what the data source read. */
     bool (*complete_data_source)(const tf_value **state, spot_op *op, const tf_value *object);
 } spot_feature;

@@ -20,8 +20,4 @@ bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config);
 /* False for an update that spot_plan found to change only the provider's own settings. */
 bool spot_plan_has_write(const tf_change *change);
 
-/* What follows a successful write: the wait, if one is wanted, and the new state. */
-const tf_value *spot_finish_write(spot_op *op, const tf_change *change, const tf_value *object,
-                                  tf_millis deadline);
-
 #endif

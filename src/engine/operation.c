@@ -15,7 +15,8 @@ spot_op spot_op_for(tf_call *call, const tf_value *state) {
                      .run = run,
                      .api = {.client = run ? run->client : NULL, .arena = call->arena},
                      .kind = call->type_data,
-                     .name = tf_text(tf_get(state, "id"))};
+                     .name = tf_text(tf_get(state, "id")),
+                     .uid = tf_text(tf_get(state, "uid"))};
 }
 
 bool spot_connect(spot_op *op, const tf_value *state) {
@@ -42,8 +43,8 @@ bool spot_connect(spot_op *op, const tf_value *state) {
 }
 
 bool spot_advisory_api(spot_api *api, const spot_op *op) {
-    *api = op->api;
-    api->retry_until = tf_now() + 3 * TF_SECOND;
+    *api = spot_limited(&op->api, 3 * TF_SECOND);
+    api->is_advisory = true;
     return api->client;
 }
 
@@ -54,25 +55,61 @@ const tf_value *spot_fetch_advisory(const spot_op *op, spot_result (*fetch)(cons
     return result.status == SPOT_OK ? result.body : &tf_null;
 }
 
+const char *spot_advisory_sign_in(spot_api *api, const spot_op *op) {
+    spot_session session;
+    bool signed_in = spot_advisory_api(api, op) && spot_sign_in(&session, api).status == SPOT_OK;
+    return signed_in ? session.claims.namespace : NULL;
+}
+
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name) {
     spot_api api;
-    spot_session session;
-    if (!spot_advisory_api(&api, op) || spot_sign_in(&session, &api).status != SPOT_OK)
-        return &tf_null;
-    spot_result result =
-        spot_get_shared(&api, (spot_collection){plural, session.claims.namespace}, name);
+    spot_collection collection = {.plural = plural, .namespace = spot_advisory_sign_in(&api, op)};
+    if (!collection.namespace) return &tf_null;
+    spot_result result = spot_get_shared(&api, collection, name);
     return result.status == SPOT_OK ? result.body : &tf_null;
 }
 
 spot_collection spot_collection_of(const spot_op *op) {
-    return (spot_collection){op->kind->plural, op->namespace};
+    return (spot_collection){.plural = op->kind->plural, .namespace = op->namespace};
+}
+
+spot_collection spot_parents_of(const spot_op *op) {
+    return (spot_collection){.plural = op->kind->parent.plural, .namespace = op->namespace};
+}
+
+spot_target spot_target_of(const spot_op *op) {
+    return (spot_target){spot_collection_of(op), op->name, op->uid, op->live_at};
+}
+
+spot_op spot_op_for_object(const spot_op *op, const tf_value *object) {
+    return (spot_op){.call = op->call,
+                     .arena = op->arena,
+                     .run = op->run,
+                     .api = op->api,
+                     .kind = op->kind,
+                     .namespace = op->namespace,
+                     .deadline = op->deadline,
+                     .name = spot_name_of(object),
+                     .uid = spot_uid_of(object)};
+}
+
+void spot_set_deadline(spot_op *op, tf_millis deadline) {
+    op->deadline = op->api.deadline = deadline;
+}
+
+spot_result spot_load_live(spot_op *op) {
+    if (op->live) return spot_success(op->live);
+    spot_result result =
+        spot_check_uid(spot_get(&op->api, spot_collection_of(op), op->name), op->uid);
+    if (result.status != SPOT_OK) return result;
+    op->live = result.body;
+    op->live_at = tf_now();
+    op->uid = spot_uid_of(result.body);
+    return result;
 }
 
 bool spot_read_live(spot_op *op, const tf_value *state) {
-    if (op->live) return true;
     if (!op->namespace && !spot_connect(op, state)) return false;
-    spot_result result = spot_get(&op->api, spot_collection_of(op), op->name);
-    if (result.status != SPOT_OK) return spot_fail_to(op, "read", result, NULL);
-    op->live = result.body;
-    return true;
+    spot_result result = spot_load_live(op);
+    return result.status == SPOT_OK || spot_fail_to(op, "read", result, NULL);
 }

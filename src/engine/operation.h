@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_OPERATION_H
 #define SPOT_ENGINE_OPERATION_H
 
-#include "objects.h"
+#include "guarded_writes.h"
 #include "run.h"
 #include "tfplugin6/call.h"
 
@@ -17,7 +17,20 @@ typedef struct {
     const spot_kind *kind; /* NULL in a source that is not one API object. */
     const char *name;      /* The object's, once it has one. */
     const char *namespace; /* Set by spot_connect. */
+    const char *uid;       /* The object's, if state has it or it has been read. */
+    tf_millis live_at;     /* When `live` was read. */
     const tf_value *live;  /* Set by spot_read_live. */
+
+    /* In a plan. */
+    const char *replaces; /* The name of the object that it replaces, or NULL. */
+    bool was_checked;     /* An earlier plan in this run saw the same replacement. */
+    bool hides_warnings;  /* The CLI will show only its errors, as it does for -replace. */
+
+    /* In a write. */
+    tf_millis deadline, written_at;
+    /* For a create, a feature may set the object that the new one takes over from. */
+    const tf_value *predecessor;
+    bool predecessor_stands; /* It is deleted after this create, not before. */
 } spot_op;
 
 /* Makes no request. The name is the `id` in `state`, if it has one. */
@@ -33,9 +46,20 @@ const tf_value *spot_fetch_advisory(const spot_op *op, spot_result (*fetch)(cons
 /* An object, or null on any failure. */
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name);
 
-spot_collection spot_collection_of(const spot_op *op);
+/* As spot_advisory_api, signed in. Returns the namespace, or NULL on any failure. */
+const char *spot_advisory_sign_in(spot_api *api, const spot_op *op);
 
-/* The object as it is now, fetched at most once a call. False after reporting a failure. */
+spot_collection spot_collection_of(const spot_op *op);
+spot_collection spot_parents_of(const spot_op *op);
+spot_target spot_target_of(const spot_op *op);
+/* `op`, for another object of the same kind. */
+spot_op spot_op_for_object(const spot_op *op, const tf_value *object);
+/* Bounds every request of the operation. */
+void spot_set_deadline(spot_op *op, tf_millis deadline);
+
+/* Reads the object into op->live, unless that is set already. */
+spot_result spot_load_live(spot_op *op);
+/* The same, signing in first. False after reporting a failure. */
 bool spot_read_live(spot_op *op, const tf_value *state);
 
 #endif

@@ -8,7 +8,7 @@ spot_edit spot_edit_of(const spot_op *op, const tf_change *change) {
     return edit;
 }
 
-static bool is_changed_in_place(tf_arena *arena, const spot_field *field, const spot_edit *edit) {
+bool spot_is_changed_in_place(tf_arena *arena, const spot_field *field, const spot_edit *edit) {
     if (!spot_is_argument(field) || field->flags & REPLACE) return false;
     const tf_value *before = tf_get(edit->before, field->name);
     const tf_value *after = tf_get(edit->after, field->name);
@@ -21,7 +21,7 @@ static bool is_changed_in_place(tf_arena *arena, const spot_field *field, const 
 
 bool spot_drop_fields_already_set(spot_op *op, spot_edit *edit) {
     for (const spot_field *each = op->kind->fields; each->name; each++) {
-        if (!is_changed_in_place(op->arena, each, edit) ||
+        if (!spot_is_changed_in_place(op->arena, each, edit) ||
             !spot_state_may_lack(each, edit->before) || tf_get(edit->forced, each->name)->truth)
             continue;
         if (!spot_read_live(op, edit->before)) return false;
@@ -44,7 +44,7 @@ bool spot_prepare_write(spot_op *op, spot_edit *edit) {
 
 bool spot_edit_writes(tf_arena *arena, const spot_field *fields, const spot_edit *edit) {
     for (const spot_field *each = fields; each->name; each++)
-        if (is_changed_in_place(arena, each, edit)) return true;
+        if (spot_is_changed_in_place(arena, each, edit)) return true;
     return false;
 }
 
@@ -74,7 +74,7 @@ const tf_value *spot_merge_patch(tf_arena *arena, const spot_field *fields, cons
     for (const spot_field *each = fields; each->name; each++) {
         const tf_value *after = tf_get(edit->after, each->name);
         /* A value that is still unknown at apply is one that Spot chooses. */
-        if (!is_changed_in_place(arena, each, edit) || !tf_is_wholly_known(after)) continue;
+        if (!spot_is_changed_in_place(arena, each, edit) || !tf_is_wholly_known(after)) continue;
         const tf_value *value = spot_encode(arena, each, after);
         if (each->type == TF_MAP)
             value =

@@ -11,6 +11,9 @@ spot_edit spot_edit_of(const spot_op *op, const tf_change *change);
  * reads the object, and drops the field if Spot already has the wanted value. */
 bool spot_drop_fields_already_set(spot_op *op, spot_edit *edit);
 
+/* True if a patch made from `edit` has this field. */
+bool spot_is_changed_in_place(tf_arena *arena, const spot_field *field, const spot_edit *edit);
+
 /* Runs each before_write hook. False after one has reported a failure. */
 bool spot_prepare_write(spot_op *op, spot_edit *edit);
 

@@ -1,3 +1,4 @@
+#include "fate.h"
 #include "lifecycle.h"
 #include "patch.h"
 #include "pulumi.h"
@@ -83,8 +84,10 @@ static void plan_new_state(spot_op *op, tf_change *change) {
 bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     if (!tf_is_null(change->planned)) plan_new_state(&op, change);
+    spot_find_what_is_replaced(&op, change);
     FOR_EACH_HOOK (feature, op.kind, check_plan) {
         if (!call->failed) feature->check_plan(&op, change);
     }
+    if (!call->failed) spot_record_plan(&op, change);
     return !call->failed;
 }

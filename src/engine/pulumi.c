@@ -25,20 +25,56 @@ bool spot_pulumi_made_up(const tf_call *call, const tf_value *name) {
            strspn(name->text + name->length - digits, "0123456789abcdef") == digits;
 }
 
+static const char *pulumi_import(tf_arena *arena, const char *type_name, const char *label,
+                                 const char *id) {
+    const char *word = strchr(type_name, '_') + 1;
+    return tf_format(arena, "  pulumi import spot:index/%s:%c%s %s %s", word, word[0] - 'a' + 'A',
+                     word + 1, label, id);
+}
+
 const char *spot_import_commands(const spot_op *op) {
-    const char *type = op->kind->type_name, *word = strchr(type, '_') + 1;
-    if (!is_pulumi(op->run))
-        return tf_format(op->arena, "  terraform import %s.NAME %s", type, op->name);
-    return tf_format(op->arena, "  pulumi import spot:index/%s:%c%s NAME %s", word,
-                     word[0] - 'a' + 'A', word + 1, op->name);
+    const char *type = op->kind->type_name;
+    return is_pulumi(op->run)
+               ? pulumi_import(op->arena, type, "NAME", op->name)
+               : tf_format(op->arena, "  terraform import %s.NAME %s", type, op->name);
+}
+
+const char *spot_import_block(const spot_op *op, const char *type_name, const char *label,
+                              const char *id) {
+    if (is_pulumi(op->run)) return pulumi_import(op->arena, type_name, label, id);
+    return tf_format(op->arena, "  import {\n    to = %s.%s\n    id = \"%s\"\n  }", type_name,
+                     label, id);
 }
 
 const char *spot_how_to_delete_first(const spot_op *op) {
-    (void)op;
-    return "remove create_before_destroy, or in Pulumi set deleteBeforeReplace";
+    return is_pulumi(op->run) ? "set deleteBeforeReplace"
+                              : "remove create_before_destroy, here and on whatever depends on it";
 }
 
+const char *spot_how_to_adopt_or_forget(const spot_op *op) {
+    return tf_format(op->arena,
+                     "That other object was left untouched. To forget the old one, run the first "
+                     "command. To adopt the new one, run both.\n\n  %s\n%s",
+                     is_pulumi(op->run)
+                         ? "pulumi state delete URN"
+                         : tf_format(op->arena, "terraform state rm %s.NAME", op->kind->type_name),
+                     spot_import_commands(op));
+}
+
+const char *spot_how_to_destroy_despite_plan(const spot_op *op) {
+    return is_pulumi(op->run) ? "This does not stop pulumi destroy."
+                              : "To destroy everything instead, run destroy with -refresh=false, "
+                                "which skips this plan.";
+}
+
+bool spot_deletes_children_first(const spot_op *op) { return !is_pulumi(op->run); }
+
+/* The bridge plans again for each update, and gives a replacement's create no private state. */
+bool spot_plans_each_resource_once(const spot_op *op) { return !is_pulumi(op->run); }
+
 /* The bridge discards the state that comes with an error. */
+bool spot_keeps_failed_creates(const spot_op *op) { return !is_pulumi(op->run); }
+
 const char *spot_what_follows_a_failed_create(const spot_op *op) {
     if (is_pulumi(op->run))
         return tf_format(

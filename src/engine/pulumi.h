@@ -18,7 +18,19 @@ bool spot_pulumi_made_up(const tf_call *call, const tf_value *name);
 const char *spot_import_commands(const spot_op *op);
 /* How to make a replacement delete the old object first. */
 const char *spot_how_to_delete_first(const spot_op *op);
-/* What becomes of a new object that is returned together with an error. */
+/* Whether a new object that is returned together with an error reaches state, as tainted. */
+bool spot_keeps_failed_creates(const spot_op *op);
 const char *spot_what_follows_a_failed_create(const spot_op *op);
+/* Whether a pool that is replaced is deleted before its cloudspace is updated. */
+bool spot_deletes_children_first(const spot_op *op);
+/* Whether each resource is planned just once in a run, apart from a replacement's second plan. */
+bool spot_plans_each_resource_once(const spot_op *op);
+
+/* Whole sentences. */
+const char *spot_how_to_adopt_or_forget(const spot_op *op);
+const char *spot_how_to_destroy_despite_plan(const spot_op *op);
+/* A block, or under Pulumi a command, that adopts a pool under the resource name `label`. */
+const char *spot_import_block(const spot_op *op, const char *type_name, const char *label,
+                              const char *id);
 
 #endif

@@ -1,4 +1,5 @@
 /* A refresh. */
+#include "fate.h"
 #include "find.h"
 #include "lifecycle.h"
 #include "state.h"
@@ -13,7 +14,7 @@ bool spot_read(const tf_value **state, tf_call *call) {
         return true;
     }
     if (!spot_connect(&op, *state)) return false;
-    spot_result result = spot_fetch_object(&op);
+    spot_result result = spot_check_uid(spot_fetch_object(&op), op.uid);
     if (result.status == SPOT_NOT_FOUND) {
         if (tf_is_null(tf_get(*state, "namespace")))
             tf_warning(
@@ -22,13 +23,12 @@ bool spot_read(const tf_value **state, tf_call *call) {
                 "organisation an object is in. If you did not delete it, do not apply: check "
                 "that the token is for the right one.",
                 spot_subject(&op), op.namespace);
+        spot_set_fate(&op, op.name, SPOT_GONE);
         *state = &tf_null;
         return true;
     }
     if (result.status != SPOT_OK) return spot_fail_to(&op, "read", result, NULL);
-    if (spot_is_being_deleted(result.body))
-        tf_warning(call, NULL, "Being deleted",
-                   "Spot is deleting the %s. It leaves state once it is gone.", spot_subject(&op));
+    spot_warn_if_being_deleted(&op, result.body);
     const tf_value *fresh = spot_state_of(&op, result.body, *state);
     if (fresh) *state = fresh;
     return fresh;

@@ -16,7 +16,10 @@ bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal) {
         return first;
     }
     retries->tried_once_more = false;
-    if (!retries->first_refused_at) retries->first_refused_at = tf_now();
+    /* A new reason gets its own time. */
+    if (!retries->first_refused_at || refusal.retry_for != retries->last_retry_for)
+        retries->first_refused_at = tf_now();
+    retries->last_retry_for = refusal.retry_for;
     tf_millis limit = retries->first_refused_at + refusal.retry_for;
     if (limit > retries->deadline) limit = retries->deadline;
     /* The last sleep may overrun the limit, so that there is always a try at or after it. */

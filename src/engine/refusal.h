@@ -6,7 +6,7 @@
 
 /* Paces a write that Spot refuses for a reason that may pass. Start from `{.deadline = ...}`. */
 typedef struct {
-    tf_millis deadline, first_refused_at;
+    tf_millis deadline, first_refused_at, last_retry_for;
     spot_backoff backoff;
     bool tried_once_more;
 } spot_refusal_retries;

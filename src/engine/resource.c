@@ -1,10 +1,12 @@
 /* A kind as a resource and a list resource. */
 #include "lifecycle.h"
 
-#define TIMEOUT_FIELD(step, waits_for)                                                          \
-    {                                                                                           \
-        .name = (step), .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_duration, \
-        .doc = "How long to wait for " waits_for ", such as `45m`. The default is `20m`."       \
+#define TIMEOUT_FIELD(step, waits_for)                                                            \
+    {                                                                                             \
+        .name = (step), .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_duration,   \
+        .doc =                                                                                    \
+            "How long to wait for " waits_for                                                     \
+            ", such as `45m`. The default is `20m`, unless an argument that waits gives another." \
     }
 
 static const spot_field timeouts[] = {

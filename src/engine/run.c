@@ -1,11 +1,13 @@
 #include "run.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "tfplugin6/text.h"
 
-enum { BUCKETS = 4096 };
+enum { BUCKETS = 4096, MOST_WAITERS = 6, PAUSE_MILLIS = 20, LONGEST_WAIT_MILLIS = 5000 };
 
 typedef struct note {
     struct note *next;
@@ -14,6 +16,7 @@ typedef struct note {
 } note;
 
 struct spot_record {
+    atomic_long notes_taken, waiters;
     pthread_mutex_t lock; /* Guards the rest. */
     tf_arena *arena;
     note *buckets[BUCKETS];
@@ -44,17 +47,23 @@ static note **find_note(spot_record *record, const char *topic, const char *key)
     return link;
 }
 
-void spot_run_note(spot_run *run, const char *topic, const char *key, const tf_value *value) {
-    if (!run || !key) return;
+const tf_value *spot_run_note(spot_run *run, const char *topic, const char *key,
+                              const tf_value *value) {
+    if (!run || !key) return &tf_null;
     tf_arena *arena = run->record->arena;
     pthread_mutex_lock(&run->record->lock);
     note **link = find_note(run->record, topic, key);
     if (!*link) {
         *link = TF_NEW(arena, note, 1);
-        **link = (note){.topic = tf_copy_text(arena, topic), .key = tf_copy_text(arena, key)};
+        **link = (note){.topic = tf_copy_text(arena, topic),
+                        .key = tf_copy_text(arena, key),
+                        .value = &tf_null};
     }
+    const tf_value *before = (*link)->value;
     (*link)->value = tf_clone(arena, value);
+    atomic_fetch_add(&run->record->notes_taken, 1);
     pthread_mutex_unlock(&run->record->lock);
+    return before;
 }
 
 const tf_value *spot_run_recall(spot_run *run, const char *topic, const char *key) {
@@ -64,4 +73,35 @@ const tf_value *spot_run_recall(spot_run *run, const char *topic, const char *ke
     const tf_value *value = found ? found->value : &tf_null;
     pthread_mutex_unlock(&run->record->lock);
     return value;
+}
+
+const tf_value *spot_run_keys(spot_run *run, tf_arena *arena, const char *topic) {
+    if (!run) return &tf_empty_list;
+    tf_builder keys = {.arena = arena};
+    pthread_mutex_lock(&run->record->lock);
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (const note *each = run->record->buckets[i]; each; each = each->next)
+            if (tf_text_equal(each->topic, topic)) tf_push(&keys, tf_string(arena, each->key));
+    pthread_mutex_unlock(&run->record->lock);
+    return tf_build(&keys, TF_LIST);
+}
+
+spot_run_wait spot_run_await(spot_run *run, tf_millis quiet, bool (*is_known)(const void *context),
+                             const void *context) {
+    if (is_known(context)) return SPOT_KNOWN;
+    if (!run) return SPOT_DID_NOT_WAIT;
+    spot_record *record = run->record;
+    spot_run_wait end =
+        atomic_fetch_add(&record->waiters, 1) < MOST_WAITERS ? SPOT_NEVER_NOTED : SPOT_DID_NOT_WAIT;
+    tf_millis idle = 0, waited = 0;
+    while (end == SPOT_NEVER_NOTED && idle < quiet && waited < LONGEST_WAIT_MILLIS &&
+           !tf_stopped()) {
+        long before = atomic_load(&record->notes_taken);
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_MILLIS * 1000000L}, NULL);
+        waited += PAUSE_MILLIS;
+        idle = atomic_load(&record->notes_taken) == before ? idle + PAUSE_MILLIS : 0;
+        if (is_known(context)) end = SPOT_KNOWN;
+    }
+    atomic_fetch_sub(&record->waiters, 1);
+    return end;
 }

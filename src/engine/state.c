@@ -33,6 +33,8 @@ bool spot_state_may_lack(const spot_field *field, const tf_value *state) {
 static bool keeps_stored(tf_arena *arena, const spot_field *field, const tf_value *stored,
                          const tf_value *live) {
     if (!spot_is_argument(field)) return tf_equal(stored, live);
+    /* An immutable value cannot have been removed, so Spot only fails to report it. */
+    if (field->flags & REPLACE && tf_is_null(live)) return true;
     if (field->flags & (REQUIRED | COMPUTED) && (tf_is_null(live) || tf_is_null(stored)))
         return tf_is_null(live);
     return spot_equivalent(arena, field, stored, live);

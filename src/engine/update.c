@@ -1,39 +1,48 @@
+#include "fate.h"
+#include "find.h"
+#include "finish.h"
 #include "lifecycle.h"
 #include "patch.h"
-#include "refusal.h"
+#include "state.h"
+#include "verify.h"
 #include "wait.h"
+#include "write.h"
 
-/* Returns the object, or NULL after reporting why not. */
-static const tf_value *send_patch(spot_op *op, const tf_value *patch, tf_millis deadline) {
-    spot_refusal_retries retries = {.deadline = deadline};
-    spot_result result;
-    spot_refusal refusal;
-    do {
-        result = spot_patch(&op->api, spot_collection_of(op), op->name, patch);
-        if (result.status == SPOT_OK) return result.body;
-        refusal = spot_explain(op, result, patch);
-    } while (spot_retry_refusal(&retries, refusal));
-    spot_fail_to(op, "update", result, refusal.advice);
-    return NULL;
+/* The plan may be old, so the object is read first. */
+static bool is_still_there(spot_op *op) {
+    spot_result found = spot_load_live(op);
+    if (found.status != SPOT_OK) return spot_fail_to(op, "update", found, NULL);
+    return !spot_is_being_deleted(op->live) ||
+           tf_error(op->call, NULL, "Cannot update what is being deleted",
+                    "Spot is deleting the %s, so nothing was sent. Once it is gone, plan again to "
+                    "get a new one.",
+                    spot_subject(op));
 }
 
 bool spot_update(const tf_value **state, tf_call *call, const tf_change *change) {
+    spot_forget_first_plan(call);
     if (!spot_plan_has_write(change)) {
         *state = change->planned;
         return true;
     }
     spot_op op = spot_op_for(call, change->prior);
-    tf_millis deadline = spot_write_deadline(&op, change->planned, "update");
+    spot_set_deadline(&op, spot_write_deadline(&op, change->planned, "update"));
     spot_edit edit = spot_edit_of(&op, change);
-    if (!spot_connect(&op, change->prior) || !spot_drop_fields_already_set(&op, &edit))
+    if (!spot_connect(&op, change->prior) || !is_still_there(&op) ||
+        !spot_drop_fields_already_set(&op, &edit) || !spot_prepare_write(&op, &edit))
         return false;
-    if (!spot_prepare_write(&op, &edit)) return false;
 
-    const tf_value *patch = spot_merge_patch(op.arena, op.kind->fields, &edit), *object = NULL;
-    if (patch->count)
-        object = send_patch(&op, patch, deadline);
-    else if (spot_read_live(&op, change->prior))
-        object = op.live;
-    if (object) *state = spot_finish_write(&op, change, object, deadline);
+    const tf_value *patch = spot_merge_patch(op.arena, op.kind->fields, &edit);
+    const tf_value *object = patch->count ? spot_send_patch(&op, patch) : op.live;
+    if (!object) return false;
+    if (!spot_verify_patch(state, &op, change, &edit, &object)) {
+        *state = spot_complete_state(&op, *state);
+        return false;
+    }
+    spot_api brief = spot_limited(&op.api, 10 * TF_SECOND);
+    spot_result with_parent = spot_with_parent(&op, &brief, spot_success(object), 0);
+    if (with_parent.status == SPOT_OK) object = with_parent.body;
+    spot_await_ready(&op, change, &object);
+    *state = spot_state_after_write(&op, change->planned, object);
     return !call->failed;
 }

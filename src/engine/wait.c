@@ -2,6 +2,8 @@
 
 #include "find.h"
 #include "list_cache.h"
+#include "tfplugin6/log.h"
+#include "tfplugin6/text.h"
 
 tf_millis spot_deadline(const tf_value *state, const char *step, tf_millis default_span) {
     const char *text = tf_text(tf_get(tf_get(state, "timeouts"), step));
@@ -37,52 +39,66 @@ static tf_millis next_tick(size_t polls, tf_millis deadline) {
 
 static void count_waiter(const spot_op *op, int change) {
     spot_count_waiters(op->api.client, spot_collection_of(op), change);
-    if (op->kind->parent.is_read)
-        spot_count_waiters(op->api.client,
-                           (spot_collection){op->kind->parent.plural, op->namespace}, change);
+    if (op->kind->parent.entries) spot_count_waiters(op->api.client, spot_parents_of(op), change);
 }
 
-/* Only the last object and the last failure are kept, so a long wait does not grow. */
+/* Only the latest of each thing is kept, so a long wait does not grow. */
 typedef struct {
     spot_wait seen;
-    tf_arena *holds_object, *holds_failure;
+    tf_arena *holds_object, *holds_failure, *holds_progress;
+    tf_millis seen_at, logged_at;
 } watch;
+
+static void replace_arena(tf_arena **holder, tf_arena *arena) {
+    tf_arena_free(*holder);
+    *holder = arena;
+}
 
 static spot_wait_end poll_once(watch *work, const spot_op *op, bool shared, tf_millis tick,
                                tf_millis deadline) {
     spot_api api = spot_scratch(&op->api);
-    api.retry_until = deadline;
+    api.retry_until = api.deadline = deadline;
     spot_result result = shared ? spot_poll(&api, spot_collection_of(op), op->name, tick)
                                 : spot_get(&api, spot_collection_of(op), op->name);
-    work->seen.last_poll = result = spot_with_parent(op, &api, result, tick);
-    tf_arena **holder = result.status == SPOT_OK ? &work->holds_object : &work->holds_failure;
-    tf_arena_free(*holder);
-    *holder = api.arena;
-    if (result.status == SPOT_OK) work->seen.object = result.body;
+    result = spot_with_parent(op, &api, spot_check_uid(result, op->uid), tick);
+    work->seen.last_poll = result;
+    replace_arena(result.status == SPOT_OK ? &work->holds_object : &work->holds_failure, api.arena);
+    if (result.status == SPOT_OK) {
+        work->seen.object = result.body;
+        work->seen_at = tf_now();
+    }
     if (result.status == SPOT_CANCELLED) return SPOT_WAIT_INTERRUPTED;
-    /* Retries end only at the deadline. */
-    if (result.status == SPOT_TRANSIENT) return SPOT_WAIT_TIMED_OUT;
-    return result.status == SPOT_OK ? SPOT_WAIT_DONE : SPOT_WAIT_FAILED;
+    return spot_is_gone(result) ? SPOT_WAIT_FAILED : SPOT_WAIT_DONE;
 }
 
-static bool is_finished(const spot_op *op, const tf_value *object, spot_progress *progress,
+static bool is_finished(watch *work, const spot_op *op, spot_progress *progress,
                         const void *context) {
-    if (tf_is_null(object)) return false;
+    if (tf_is_null(work->seen.object) || work->seen.last_poll.status != SPOT_OK) return false;
     spot_op poll = *op;
     poll.api = spot_scratch(&op->api);
     poll.arena = poll.api.arena;
-    bool finished = !progress(&poll, object, context);
-    tf_arena_free(poll.arena);
-    return finished;
+    const char *how_far = progress(&poll, work->seen.object, context);
+    bool is_news =
+        !tf_text_equal(how_far, work->seen.how_far) || tf_now() - work->logged_at >= TF_MINUTE;
+    if (how_far && is_news) {
+        tf_log(TF_LOG_INFO, "waiting for the %s, which %s", spot_subject(&poll), how_far);
+        work->logged_at = tf_now();
+    }
+    work->seen.how_far = how_far;
+    replace_arena(&work->holds_progress, poll.arena);
+    return !how_far;
 }
 
 spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis deadline,
                           spot_progress *progress, const void *context) {
-    watch work = {
-        {.object = object, .last_poll = spot_success(&tf_null)}, tf_arena_new(), tf_arena_new()};
+    watch work = {.seen = {.object = object, .last_poll = spot_success(&tf_null)},
+                  .holds_object = tf_arena_new(),
+                  .holds_failure = tf_arena_new(),
+                  .holds_progress = tf_arena_new()};
     spot_wait *seen = &work.seen;
+    bool had_failed = op->call->failed;
     size_t polls = 0;
-    while (seen->end == SPOT_WAIT_DONE && !is_finished(op, seen->object, progress, context)) {
+    while (seen->end == SPOT_WAIT_DONE && !is_finished(&work, op, progress, context)) {
         /* Many waits end at their first poll, so only later ones count towards sharing a list. */
         if (polls == 1) count_waiter(op, 1);
         tf_millis tick = next_tick(polls, deadline);
@@ -95,7 +111,11 @@ spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis d
         polls++;
     }
     if (polls > 1) count_waiter(op, -1);
+    if (op->call->failed && !had_failed) seen->end = SPOT_WAIT_FAILED;
+    seen->lost_sight = seen->last_poll.status != SPOT_OK &&
+                       (!work.seen_at || tf_now() - work.seen_at > 30 * TF_SECOND);
     tf_arena_merge(op->arena, work.holds_object);
     tf_arena_merge(op->arena, work.holds_failure);
+    tf_arena_merge(op->arena, work.holds_progress);
     return *seen;
 }

@@ -14,15 +14,18 @@ typedef enum {
 typedef struct {
     spot_wait_end end;
     const tf_value *object; /* As last seen. */
+    const char *how_far;    /* What `progress` last said. NULL if the object was never seen. */
     spot_result last_poll;
+    bool lost_sight; /* Polls have been failing, so `object` is out of date. */
 } spot_wait;
 
-/* Says how far the object has got, such as "has won 1 of 3 servers", or NULL to end the wait. The
+/* Says how far the object has got, such as "had won 1 of 3", or NULL to end the wait. The
  * arena of `op` lasts for this poll only. */
 typedef const char *spot_progress(spot_op *op, const tf_value *object, const void *context);
 
-/* Polls the operation's object until `progress` is NULL. It outlasts outages, and fails on any
- * other error, NotFound included. `object` is the latest view so far, or null. */
+/* Polls the operation's object until `progress` is NULL. It outlasts every failure of a poll. It is
+ * SPOT_WAIT_FAILED if the object is gone, or `progress` reports an error. `object` is the latest
+ * view so far, or null. */
 spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis deadline,
                           spot_progress *progress, const void *context);
 

@@ -1,7 +1,13 @@
 /* A number of vCPUs, for which Spot chooses the classes and the bids. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
 #include "feature_list.h"
 #include "money.h"
 #include "names.h"
+#include "pools.h"
+#include "region.h"
 
 static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
 static const tf_value any = TF_STRING_CONSTANT("any");
@@ -67,4 +73,58 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-const spot_feature spot_autopilot = {.fields = fields};
+static void check_plan(spot_op *op, const tf_change *change) {
+    const char *region = tf_text(tf_get(change->config, "region"));
+    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "region"));
+    if (region && is_new && !op->was_checked)
+        spot_check_parent_region(op, change, "region", "The pool", region);
+}
+
+/* After a change of the node size, the status may still show what Autopilot chose before. */
+static bool fits_spec(tf_arena *arena, const tf_value *allocation, const tf_value *pool) {
+    int64_t vcpus = spot_count_at(allocation, "vcpuPerNode"),
+            most = spot_count_at(pool, "spec.vcpuPerNode.max");
+    if (!vcpus || !spot_count_at(allocation, "desiredNodes")) return true;
+    if (vcpus < spot_count_at(pool, "spec.vcpuPerNode.min") || (most && vcpus > most)) return false;
+    const char *ratio = spot_price_in(arena, tf_dig(pool, "spec.memoryPerVCPU"));
+    const char *memory = spot_price_in(arena, tf_get(allocation, "memoryGBPerNode"));
+    /* Classes have a little under the round figure: 15 GB for 4 vCPUs counts as 4 each. */
+    return !ratio || !memory ||
+           fabs(strtod(memory, NULL) / (double)vcpus / strtod(ratio, NULL) - 1) < 0.25;
+}
+
+static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
+    (void)change;
+    int64_t total = spot_count_at(pool, "spec.vcpu.total"),
+            managed = spot_count_at(pool, "status.managedVCPUs");
+    int64_t target = spot_count_at(pool, "status.targetVCPUs");
+    /* Whole nodes may add up to more than the total. Only the target tells that from an old status.
+     */
+    bool has_total = target ? target == total && managed >= total : managed == total;
+    if (!has_total || spot_servers_held(pool) != spot_servers_wanted(pool))
+        return tf_format(op->arena,
+                         "held %" PRId64 " of %" PRId64 " vCPUs, and %" PRId64 " of %" PRId64
+                         " servers",
+                         managed, total, spot_servers_held(pool), spot_servers_wanted(pool));
+    const tf_value *allocations = tf_dig(pool, "status.allocations");
+    for (size_t i = 0; i < allocations->count; i++)
+        if (!fits_spec(op->arena, allocations->items[i].value, pool))
+            return "still had servers of another size";
+    return NULL;
+}
+
+static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
+    (void)pool;
+    tf_error(
+        op->call, TF_AT("total_vcpus"), "The pool did not get its vCPUs",
+        "When the wait ended, the %s %s. Raise budget_per_hour, allow more sizes of node, or allow "
+        "more time under timeouts.",
+        spot_subject(op), how_far);
+}
+
+const spot_feature spot_autopilot = {
+    .fields = fields,
+    .check_plan = check_plan,
+    .progress = progress,
+    .report_wait_result = report_wait_result,
+};

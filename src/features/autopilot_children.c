@@ -1,9 +1,9 @@
 /* Autopilot makes spot pools of its own, which nothing else may manage. */
 #include "feature_list.h"
+#include "pools.h"
 
 static bool forbids_import(tf_call *call, const tf_value *pool) {
-    if (tf_is_empty(tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name")))
-        return false;
+    if (!spot_is_autopilot_child(pool)) return false;
     if (call)
         tf_error(call, NULL, "Autopilot manages this pool",
                  "An Autopilot pool made the spot node pool \"%s\", and will resize or delete it. "

@@ -2,9 +2,13 @@
 #include <inttypes.h>
 
 #include "feature_list.h"
+#include "finish.h"
+#include "patch.h"
+#include "pools.h"
 #include "pulumi.h"
 #include "refusal.h"
 #include "tfplugin6/text.h"
+#include "write.h"
 
 static const char count[] = "desired_server_count";
 
@@ -89,33 +93,127 @@ static void adjust_diff(tf_arena *arena, spot_edit *edit) {
         spot_edit_force(arena, edit, count);
 }
 
+static int64_t within_bounds(int64_t number, const tf_value *state) {
+    int64_t least = spot_count_at(state, "autoscaling.min_nodes"),
+            most = spot_count_at(state, "autoscaling.max_nodes");
+    if (number < least) return least;
+    return most && number > most ? most : number;
+}
+
+static bool autoscales(const tf_value *pool) {
+    return tf_dig(pool, "spec.autoscaling.enabled")->truth;
+}
+
+/* While its predecessor stands, a new pool has a fixed count: Spot allows one autoscaling pool, and
+ * the autoscaler would take the idle new nodes away again. finish_create turns autoscaling on. */
+static void before_create(spot_op *op, spot_edit *edit) {
+    int64_t start =
+        within_bounds(op->predecessor ? spot_servers_wanted(op->predecessor) : 0, edit->after);
+    edit->after = tf_with(op->arena, edit->after, count, tf_integer(op->arena, start));
+    if (op->predecessor_stands)
+        edit->after = tf_with(op->arena, edit->after, "autoscaling", &tf_null);
+}
+
+static bool check_count_is_still_ours(spot_op *op, const spot_edit *edit) {
+    bool sends_count =
+        spot_is_changed_in_place(op->arena, spot_find_field(op->kind->fields, count), edit);
+    return !sends_count || is_on(edit->before) || !autoscales(op->live) ||
+           tf_error(
+               op->call, TF_AT(count), "The pool autoscales now",
+               "Autoscaling was turned on for the %s after it was last refreshed, so no count was "
+               "sent. Plan again, with refresh on.",
+               spot_subject(op));
+}
+
 static bool before_write(spot_op *op, spot_edit *edit) {
-    if (!is_on(edit->after) ||
-        tf_equal(tf_get(edit->before, "autoscaling"), tf_get(edit->after, "autoscaling")))
+    if (tf_is_null(edit->before)) {
+        if (is_on(edit->after)) before_create(op, edit);
         return true;
-    int64_t least = spot_count_at(edit->after, "autoscaling.min_nodes");
-    int64_t most = spot_count_at(edit->after, "autoscaling.max_nodes");
-    int64_t wanted = least;
-    if (!tf_is_null(edit->before)) {
-        if (!spot_read_live(op, edit->before)) return false;
-        int64_t live = spot_count_at(op->live, "spec.desired");
-        if (live >= least && (!most || live <= most)) return true;
-        if (live > least) wanted = most;
-        spot_edit_force(op->arena, edit, count);
     }
-    edit->after = tf_with(op->arena, edit->after, count, tf_integer(op->arena, wanted));
+    if (!is_on(edit->after)) return check_count_is_still_ours(op, edit);
+    int64_t live = spot_servers_wanted(op->live), wanted = within_bounds(live, edit->after);
+    bool has_new_bounds =
+        !tf_equal(tf_get(edit->before, "autoscaling"), tf_get(edit->after, "autoscaling"));
+    if (has_new_bounds && wanted != live) {
+        spot_edit_force(op->arena, edit, count);
+        edit->after = tf_with(op->arena, edit->after, count, tf_integer(op->arena, wanted));
+    }
     return true;
+}
+
+static const tf_value *switch_patch(tf_arena *arena, bool enabled) {
+    return tf_with_path(arena, &tf_null, "spec.autoscaling.enabled", tf_bool(enabled));
+}
+
+/* The autoscaler may have grown the old pool while the new one's nodes were joining. Afterwards
+ * old->live is the old pool, or NULL if it is gone. */
+static bool catch_up(spot_op *op, spot_op *old, const tf_change *change, const tf_value **pool) {
+    for (;;) {
+        old->live = NULL;
+        spot_result found = spot_load_live(old);
+        if (spot_is_gone(found)) return true;
+        if (found.status != SPOT_OK) return spot_fail_to(old, "read", found, NULL);
+        int64_t wanted = within_bounds(spot_servers_wanted(old->live), change->planned);
+        if (wanted <= spot_servers_wanted(*pool)) return true;
+        const tf_value *grown = spot_send_patch(
+            op, tf_with_path(op->arena, &tf_null, "spec.desired", tf_integer(op->arena, wanted)));
+        if (!grown) return false;
+        if (spot_servers_wanted(grown) < wanted)
+            return tf_error(op->call, NULL, "Spot did not apply the change",
+                            "The new %s was not given more servers.", spot_subject(op));
+        *pool = grown;
+        if (!spot_await_ready(op, change, pool)) return false;
+    }
+}
+
+/* Either patch may have been carried out although it failed, so both are undone. */
+static void hand_back(spot_op *op, spot_op *old) {
+    spot_guarded_patch(&op->api, spot_target_of(op), switch_patch(op->arena, false));
+    spot_result result =
+        spot_guarded_patch(&old->api, spot_target_of(old), switch_patch(op->arena, true));
+    if (result.status != SPOT_OK)
+        tf_add_to_error(op->call,
+                        tf_format(op->arena,
+                                  "The old %s keeps its nodes, but may no longer autoscale. "
+                                  "The next apply puts that right.",
+                                  spot_subject(old)));
+}
+
+static bool finish_create(spot_op *op, const tf_change *change, const tf_value **pool) {
+    if (!op->predecessor_stands || !is_on(change->planned)) return true;
+    spot_op old = spot_op_for_object(op, op->predecessor);
+    if (!catch_up(op, &old, change, pool)) return false;
+
+    /* Stopping half-way would leave the cluster with no autoscaler. */
+    op->api.ignore_cancel = true;
+    spot_set_deadline(op, tf_now() + 5 * TF_MINUTE);
+    old.api = op->api;
+    old.deadline = op->deadline;
+    bool takes_over = old.live && autoscales(old.live);
+    const tf_value *bounds =
+                       spot_encode(op->arena, &fields[0], tf_get(change->planned, "autoscaling")),
+                   *scaled = NULL;
+    if (!takes_over || spot_send_patch(&old, switch_patch(op->arena, false)))
+        scaled = spot_send_patch(op, tf_with_path(op->arena, &tf_null, fields[0].api, bounds));
+    if (scaled && autoscales(scaled)) {
+        *pool = scaled;
+        return true;
+    }
+    if (scaled)
+        tf_error(op->call, NULL, "Spot did not apply the change", "The new %s does not autoscale.",
+                 spot_subject(op));
+    if (takes_over) hand_back(op, &old);
+    return false;
 }
 
 /* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
 static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value *pools,
                                               const tf_value *written) {
-    const tf_value *cloudspace = tf_dig(op->live ? op->live : written, "spec.cloudSpace"),
-                   *other = NULL;
+    const tf_value *own = op->live ? op->live : op->predecessor ? op->predecessor : written;
+    const tf_value *cloudspace = tf_dig(own, "spec.cloudSpace"), *other = NULL;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
-        if (tf_dig(pool, "spec.autoscaling.enabled")->truth &&
-            tf_equal(tf_dig(pool, "spec.cloudSpace"), cloudspace) &&
+        if (autoscales(pool) && tf_equal(tf_dig(pool, "spec.cloudSpace"), cloudspace) &&
             !tf_text_equal(spot_name_of(pool), op->name) &&
             (!other || spot_is_being_deleted(other)))
             other = pool;
@@ -124,7 +222,7 @@ static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value 
 }
 
 static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
-    if (!tf_dig(written, "spec.autoscaling.enabled")->truth) return (spot_refusal){0};
+    if (!autoscales(written)) return (spot_refusal){0};
     spot_api scratch = spot_scratch(&op->api);
     spot_result pools = spot_list(&scratch, spot_collection_of(op));
     const tf_value *other =
@@ -132,11 +230,13 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
     spot_refusal refusal = {.retry_for = SPOT_ONCE_MORE};
     if (other)
         refusal = (spot_refusal){
-            tf_format(op->arena,
-                      "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
-                      "autoscaling off there first. To replace an autoscaling pool, it must be "
-                      "deleted first: %s.",
-                      spot_name_of(other), spot_how_to_delete_first(op)),
+            tf_format(
+                op->arena,
+                "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
+                "autoscaling off there first. To replace an autoscaling pool and keep its nodes, "
+                "give it a key, and apply that before the change. Otherwise it must be "
+                "deleted first: %s.",
+                spot_name_of(other), spot_how_to_delete_first(op)),
             spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
     tf_arena_free(scratch.arena);
     return refusal;
@@ -150,4 +250,5 @@ const spot_feature spot_autoscaling = {
     .before_write = before_write,
     .explain_refusal = explain_refusal,
     .after_read = after_read,
+    .finish_create = finish_create,
 };

@@ -4,7 +4,10 @@
 #include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
+#include "pool_replacement.h"
+#include "pools.h"
 #include "tfplugin6/decimal.h"
+#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -18,54 +21,80 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-static void check_bid(spot_op *op, const tf_value *planned_bid, const tf_value *class) {
-    const char *bid = spot_without_noise(op->arena, planned_bid->text, SPOT_BID_STEP);
-    const char *floor = spot_price_in(op->arena, tf_dig(class, SPOT_CLASS_FLOOR));
-    const char *market = spot_price_in(op->arena, tf_dig(class, SPOT_CLASS_MARKET_PRICE));
-    bool under_floor = floor && tf_decimal_compare(bid, floor) < 0;
-    if (!under_floor && !(market && tf_decimal_compare(bid, market) < 0)) return;
-    tf_warning(op->call, TF_AT("bid_price"),
-               under_floor ? "Bid is under the minimum" : "Bid is under the market price",
-               "The bid is %s. For %s, the minimum bid is %s and the market price is %s. %s", bid,
-               spot_name_of(class), floor ? floor : "not published",
-               market ? market : "not published",
-               under_floor ? "Expect Spot to refuse it."
-                           : "Spot will refuse it, or give no servers until the price falls.");
+static const char *price_at(const spot_op *op, const tf_value *object, const char *path) {
+    return spot_price_in(op->arena, tf_dig(object, path));
+}
+
+static bool is_under(const char *price, const char *limit) {
+    return price && limit && tf_decimal_compare(price, limit) < 0;
+}
+
+static void check_bid(spot_op *op, const char *bid, const tf_value *class) {
+    const char *floor = price_at(op, class, SPOT_CLASS_FLOOR),
+               *market = price_at(op, class, SPOT_CLASS_MARKET_PRICE);
+    const char *figures = tf_format(
+        op->arena, "The bid is %s. For %s, the minimum bid is %s and the market price is %s.", bid,
+        spot_name_of(class), floor ? floor : "not published", market ? market : "not published");
+    if (is_under(bid, floor))
+        spot_report_certain_refusal(
+            op, "bid_price", "Bid is under the minimum",
+            tf_format(op->arena, "%s Spot will refuse it: raise bid_price.", figures));
+    else if (is_under(bid, market))
+        tf_warning(op->call, TF_AT("bid_price"), "Bid is under the market price",
+                   "%s Spot will refuse it, or give no servers until the price falls.%s", figures,
+                   spot_nodes_at_stake(op));
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
     const char *class_name = tf_text(tf_get(change->planned, "server_class"));
     const tf_value *bid = tf_get(change->planned, "bid_price");
-    bool is_new = tf_is_present(spot_newly_planned(change, "server_class")) ||
-                  tf_is_present(spot_newly_planned(change, "bid_price"));
-    if (!is_new || !class_name || !tf_is_present(bid)) return;
-    check_bid(op, bid, spot_find_named(spot_fetch_advisory(op, spot_server_classes), class_name));
+    if (tf_is_unknown(bid)) spot_report_unchecked(op, "bid_price is not known until apply");
+    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "bid_price"));
+    if (!is_new || op->was_checked || !class_name || !tf_is_present(bid)) return;
+    const tf_value *class =
+        spot_find_named(spot_fetch_advisory(op, spot_server_classes), class_name);
+    if (!tf_is_null(class))
+        check_bid(op, spot_without_noise(op->arena, bid->text, SPOT_BID_STEP), class);
+}
+
+/* Read afresh, since the market may move during a wait. NULL if it cannot be read. */
+static const char *market_price_now(const spot_op *op, const tf_value *pool) {
+    spot_api api;
+    if (!spot_advisory_api(&api, op)) return NULL;
+    spot_result class = spot_get(&api, (spot_collection){.plural = "serverclasses"},
+                                 tf_text(tf_dig(pool, "spec.serverClass")));
+    return price_at(op, class.body, SPOT_CLASS_MARKET_PRICE);
+}
+
+/* A status does not say which bid it is for. After a bid is lowered, the market price tells whether
+ * the pool will keep its servers; without that price, Spot gets time to hold an auction. */
+static bool may_lose_servers(const spot_op *op, const tf_change *change, const tf_value *pool) {
+    const char *bid = price_at(op, pool, "spec.bidPrice");
+    if (!is_under(bid, tf_get(change->prior, "bid_price")->text)) return false;
+    if (tf_text_equal(tf_text(tf_dig(pool, "spec.poolType")), "ondemand")) return false;
+    const char *market = market_price_now(op, pool);
+    return market ? is_under(bid, market) : tf_now() - op->written_at < 2 * TF_MINUTE;
 }
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
-    (void)change;
-    int64_t won = spot_count_at(pool, "status.wonCount"),
-            wanted = spot_count_at(pool, "spec.desired");
-    return won >= wanted ? NULL
-                         : tf_format(op->arena, "had won %" PRId64 " of %" PRId64, won, wanted);
+    int64_t won = spot_servers_held(pool), wanted = spot_servers_wanted(pool);
+    if (won != wanted) return tf_format(op->arena, "had won %" PRId64 " of %" PRId64, won, wanted);
+    return wanted && may_lose_servers(op, change, pool)
+               ? "showed only the servers that its earlier bid had won"
+               : NULL;
 }
 
-static void report_wait_result(spot_op *op, const tf_change *change, const tf_value *pool) {
-    if (!progress(op, change, pool)) return;
-    /* Asked for afresh: the market may have moved during the wait. */
-    spot_api api;
-    spot_advisory_api(&api, op);
-    spot_result class = spot_get(&api, (spot_collection){.plural = "serverclasses"},
-                                 tf_text(tf_dig(pool, "spec.serverClass")));
-    const char *market = spot_price_in(op->arena, tf_dig(class.body, SPOT_CLASS_MARKET_PRICE));
-    const char *bid = spot_price_in(op->arena, tf_dig(pool, "spec.bidPrice"));
-    tf_error(op->call, TF_AT("bid_price"), "The pool did not win its servers",
-             "When the wait ended, the %s had won %" PRId64 " of %" PRId64
-             ". Its bid is %s, and the market price is %s. "
-             "Raise bid_price, choose another class, or allow more time under timeouts.",
-             spot_subject(op), spot_count_at(pool, "status.wonCount"),
-             spot_count_at(pool, "spec.desired"), bid ? bid : "unknown",
-             market ? market : "unknown");
+static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
+    const char *market = market_price_now(op, pool), *bid = price_at(op, pool, "spec.bidPrice");
+    if (spot_servers_held(pool) > spot_servers_wanted(pool))
+        tf_error(op->call, NULL, "The pool has not shrunk yet",
+                 "When the wait ended, the %s %s. Allow more time under timeouts.",
+                 spot_subject(op), how_far);
+    else
+        tf_error(op->call, TF_AT("bid_price"), "The pool did not win its servers",
+                 "When the wait ended, the %s %s. Its bid is %s, and the market price is %s. Raise "
+                 "bid_price, choose another class, or allow more time under timeouts.",
+                 spot_subject(op), how_far, bid ? bid : "unknown", market ? market : "unknown");
 }
 
 const spot_feature spot_bidding = {

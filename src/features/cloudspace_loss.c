@@ -1,19 +1,46 @@
-/* Warns of what goes with a cloudspace that a plan destroys or replaces. */
+/* Says what goes with a cloudspace or a VM cloudspace that a plan destroys or replaces, and
+ * which pools one has when its name turns out to be taken. */
+#include <inttypes.h>
+
+#include "deletion_protection.h"
+#include "fate.h"
 #include "feature_list.h"
+#include "pool_key.h"
+#include "pools.h"
+#include "pulumi.h"
+#include "tfplugin6/buffer.h"
 #include "tfplugin6/text.h"
 
-static const char *add_texts(tf_arena *arena, const char *list, const tf_value *texts) {
-    for (size_t i = 0; i < texts->count; i++)
-        if (tf_text(texts->items[i].value))
-            list = tf_text_list_add(arena, list, texts->items[i].value->text);
-    return list;
+enum { MOST_NAMED = 10, MOST_IMPORT_BLOCKS = 100 };
+
+/* Null if they cannot be listed. */
+static const tf_value *pools_of(const spot_op *op, const char *name) {
+    spot_api api;
+    spot_collection own = {.plural = op->kind->plural,
+                           .namespace = spot_advisory_sign_in(&api, op)};
+    if (!own.namespace) return &tf_null;
+    spot_result pools = spot_pools_of(&api, own, name);
+    return pools.status == SPOT_OK ? pools.body : &tf_null;
 }
 
-static const char *pools_of(spot_op *op, const tf_value *prior) {
-    const tf_value *live = op->live ? op->live : spot_get_advisory(op, op->kind->plural, op->name);
-    if (tf_is_null(live)) return add_texts(op->arena, "", tf_get(prior, "spotnodepool_ids"));
-    return add_texts(op->arena, add_texts(op->arena, "", tf_dig(live, "spec.bidRequests")),
-                     tf_dig(live, "spec.onDemandRequests"));
+static const char *some_names(tf_arena *arena, const tf_value *pools) {
+    const char *names = "";
+    for (size_t i = 0; i < pools->count && i < MOST_NAMED; i++)
+        names = tf_text_list_add(arena, names, spot_name_of(pools->items[i].value));
+    return pools->count > MOST_NAMED
+               ? tf_format(arena, "%s, and %zu more", names, pools->count - MOST_NAMED)
+               : names;
+}
+
+static const char *describe_pools(const spot_op *op, const tf_value *pools) {
+    if (tf_is_null(pools)) return "\n\nAny pools that it has go with it. They could not be listed.";
+    int64_t servers = 0;
+    for (size_t i = 0; i < pools->count; i++) servers += spot_servers_held(pools->items[i].value);
+    return !pools->count
+               ? ""
+               : tf_format(op->arena,
+                           "\n\nThese pools go with it, and their %" PRId64 " servers: %s.",
+                           servers, some_names(op->arena, pools));
 }
 
 static const char *values_left_behind(const spot_op *op, const tf_change *change) {
@@ -30,34 +57,96 @@ static const char *values_left_behind(const spot_op *op, const tf_change *change
     return list;
 }
 
-static void warn_of_loss(spot_op *op, const tf_change *change, const char *changed) {
-    const char *pools = pools_of(op, change->prior),
-               *lost = *changed ? values_left_behind(op, change) : "";
-    tf_warning(
-        op->call, NULL,
-        *changed ? "The cloudspace will be replaced" : "The cloudspace will be destroyed",
-        "%s the %s, with all that runs in it.%s%s",
-        *changed ? tf_format(op->arena, "Changing %s destroys", changed) : "This plan destroys",
-        spot_subject(op),
-        *pools ? tf_format(op->arena,
-                           "\n\nThese node pools go with it: %s. Pools are replaced along with "
-                           "their cloudspace when they have cloudspace_name = "
-                           "spot_cloudspace.NAME.id.",
-                           pools)
-               : "",
-        *lost ? tf_format(op->arena,
-                          "\n\nThese are not in the configuration, so the new cloudspace gets "
-                          "defaults for them: %s.",
-                          lost)
-              : "");
+/* A pool that depends on the cloudspace is planned after it. So one that is already planned to stay
+ * has no such dependency. */
+static void check_pools_that_stay(spot_op *op, const tf_value *pools) {
+    tf_builder staying = {.arena = op->arena};
+    bool any_protected = false;
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        const char *plural = tf_get(pool, "plural")->text;
+        if (spot_fate_of(op, plural, spot_name_of(pool)) != SPOT_KEPT) continue;
+        tf_push(&staying, pool);
+        any_protected |= spot_is_protected(op, plural, spot_name_of(pool));
+    }
+    if (!staying.count) return;
+    const char *detail = tf_format(
+        op->arena,
+        "These pools have no dependency on the %s, so this plan leaves them as they are, and Spot "
+        "deletes "
+        "them with it: %s. Give them %s.NAME.id in place of its name.",
+        spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)), op->kind->type_name);
+    if (any_protected)
+        tf_error(op->call, NULL, "Deletion protection is on",
+                 "%s At least one has deletion_protection = true.", detail);
+    else if (op->hides_warnings)
+        tf_error(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
+    else
+        tf_warning(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
 }
 
-static void check_plan(spot_op *op, const tf_change *change) {
+static void warn_of_replacement(spot_op *op, const tf_change *change, const tf_value *pools) {
     const char *changed = "";
     for (size_t i = 0; i < change->replace->count; i++)
         if (change->replace->items[i].value->truth)
             changed = tf_text_list_add(op->arena, changed, change->replace->items[i].key);
-    if (*changed || tf_is_null(change->planned)) warn_of_loss(op, change, changed);
+    const char *lost = values_left_behind(op, change);
+    tf_warning(
+        op->call, NULL, tf_format(op->arena, "The %s will be replaced", op->kind->noun),
+        "%s the %s, with all that runs in it.%s%s\n\nIf it keeps its name, the old one must go "
+        "first: %s.",
+        *changed ? tf_format(op->arena, "Changing %s destroys", changed) : "This plan destroys",
+        spot_subject(op), describe_pools(op, pools),
+        *lost ? tf_format(op->arena,
+                          "\n\nThese are not in the configuration, so the new cloudspace gets "
+                          "defaults for them: %s.",
+                          lost)
+              : "",
+        spot_how_to_delete_first(op));
 }
 
-const spot_feature spot_cloudspace_loss = {.check_plan = check_plan};
+static void check_plan(spot_op *op, const tf_change *change) {
+    bool destroys = tf_is_null(change->planned);
+    if (!destroys && (!op->replaces || op->was_checked)) return;
+    const tf_value *pools = pools_of(op, destroys ? op->name : op->replaces);
+    if (destroys)
+        tf_warning(op->call, NULL, tf_format(op->arena, "The %s will be destroyed", op->kind->noun),
+                   "This plan destroys the %s, with all that runs in it.%s", spot_subject(op),
+                   describe_pools(op, pools));
+    else
+        warn_of_replacement(op, change, pools);
+    check_pools_that_stay(op, pools);
+}
+
+/* After state is lost, adopting the cloudspace alone would make each of its pools a second time. */
+static const char *explain_name_conflict(spot_op *op) {
+    const tf_value *pools = pools_of(op, op->name);
+    tf_buffer blocks = {.limit = SIZE_MAX / 2};
+    size_t count = 0;
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        const char *name = spot_name_of(pool), *key = spot_key_of(pool);
+        if (spot_fate_of(op, tf_get(pool, "plural")->text, name) != SPOT_UNSEEN ||
+            ++count > MOST_IMPORT_BLOCKS)
+            continue;
+        const char *class = tf_text(tf_dig(pool, "spec.serverClass"));
+        tf_buffer_add(&blocks, tf_format(op->arena, "\n\n  # %s, %" PRId64 " wanted%s%s\n",
+                                         class ? class : "Autopilot", spot_servers_wanted(pool),
+                                         key ? ", key " : "", key ? key : ""));
+        tf_buffer_add(&blocks, spot_import_block(op, tf_get(pool, "type_name")->text,
+                                                 tf_format(op->arena, "pool_%.8s", name), name));
+    }
+    const char *text = tf_buffer_finish(&blocks, op->arena);
+    if (!count) return NULL;
+    return tf_format(
+        op->arena,
+        "It has %zu pools. If this configuration made them, adopt them too, each under its own "
+        "resource's name, or the next apply makes them again.%s%s",
+        count, text,
+        count > MOST_IMPORT_BLOCKS ? "\n\nThe spot_nodepools data source lists the rest." : "");
+}
+
+const spot_feature spot_cloudspace_loss = {
+    .check_plan = check_plan,
+    .explain_name_conflict = explain_name_conflict,
+};

@@ -43,46 +43,47 @@ static bool phase_has(const tf_value *object, const char *word) {
     return strstr(letters, word);
 }
 
-static bool is_ready(const tf_value *object) {
-    const char *running = tf_text(tf_dig(object, "status.currentKubernetesVersion"));
-    const char *wanted = tf_text(tf_dig(object, "spec.kubernetesVersion"));
-    return spot_endpoint_of(object) &&
-           (tf_text_is_empty(running) || !wanted ||
-            spot_version_compare(running + (*running == 'v'), wanted) >= 0);
+static const char *situation(const spot_op *op, const tf_value *object) {
+    const char *phase = tf_text(tf_dig(object, "status.phase")),
+               *reason = tf_text(tf_dig(object, "status.reason"));
+    return tf_format(op->arena, "was in phase \"%s\"%s%s", phase ? phase : "",
+                     tf_text_is_empty(reason) ? "" : ": ", reason ? reason : "");
 }
 
-/* Pools are made only after the cloudspace, so a wait for their bids would never end. */
-static bool awaits_bids(const tf_value *object) {
-    return !spot_endpoint_of(object) && phase_has(object, "nowinningbids");
+static bool runs_wanted_version(const spot_op *op, const tf_change *change,
+                                const tf_value *object) {
+    const char *running = tf_text(tf_dig(object, "status.currentKubernetesVersion"));
+    const char *wanted = tf_text(tf_dig(object, "spec.kubernetesVersion"));
+    if (!tf_text_is_empty(running) && wanted)
+        return spot_version_compare(running + (*running == 'v'), wanted) >= 0;
+    /* With no version to go by, the phase counts only once Spot has had time to begin an upgrade.
+     */
+    bool is_upgrade = !tf_is_null(change->prior) &&
+                      tf_is_present(spot_newly_planned(change, "kubernetes_version"));
+    return !is_upgrade || (tf_now() - op->written_at > TF_MINUTE && !phase_has(object, "upgrad"));
 }
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *object) {
-    (void)change;
-    if (is_ready(object) || awaits_bids(object)) return NULL;
-    const char *phase = tf_text(tf_dig(object, "status.phase"));
-    return tf_format(op->arena, "is in phase \"%s\"", phase ? phase : "");
+    if (spot_endpoint_of(object))
+        return runs_wanted_version(op, change, object) ? NULL : situation(op, object);
+    if (!phase_has(object, "nowinningbids")) return situation(op, object);
+    /* Pools are made only after the cloudspace, so a wait for their bids would never end. */
+    tf_warning(op->call, NULL, "The cloudspace is waiting for bids",
+               "The %s %s. Its API comes up once a node pool wins a server, so the wait ends here.",
+               spot_subject(op), situation(op, object));
+    return NULL;
 }
 
-static void report_wait_result(spot_op *op, const tf_change *change, const tf_value *object) {
-    (void)change;
-    if (is_ready(object)) return;
-    const char *phase = tf_text(tf_dig(object, "status.phase")),
-               *reason = tf_text(tf_dig(object, "status.reason"));
-    const char *situation =
-        tf_format(op->arena, "The %s is in phase \"%s\"%s%s", spot_subject(op), phase ? phase : "",
-                  tf_text_is_empty(reason) ? "" : ": ", reason ? reason : "");
-    if (awaits_bids(object))
-        tf_warning(op->call, NULL, "The cloudspace is waiting for bids",
-                   "%s. Its API comes up once a node pool wins a server, so the wait ends here.",
-                   situation);
-    else if (phase_has(object, "error") || phase_has(object, "failed"))
+static void report_wait_result(spot_op *op, const tf_value *object, const char *how_far) {
+    if (phase_has(object, "error") || phase_has(object, "failed"))
         tf_error(op->call, NULL, "The cloudspace is in an error phase",
-                 "%s. The wait is over; see the Spot console for more.", situation);
+                 "When the wait ended, the %s %s. See the Spot console for more.", spot_subject(op),
+                 how_far);
     else
         tf_warning(
             op->call, NULL, "The cloudspace is not ready yet",
-            "%s. The wait is over, and it is saved as it is. Allow more time under timeouts.",
-            situation);
+            "When the wait ended, the %s %s. It is saved as it is. Allow more time under timeouts.",
+            spot_subject(op), how_far);
 }
 
 const spot_feature spot_control_plane = {

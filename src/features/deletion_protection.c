@@ -1,4 +1,5 @@
 /* Refuses to destroy or replace an object. */
+#include "deletion_protection.h"
 #include "feature_list.h"
 
 // clang-format off
@@ -9,21 +10,43 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-static bool may_destroy(spot_op *op, const tf_value *state) {
-    return !tf_get(state, "deletion_protection")->truth ||
-           tf_error(op->call, NULL, "Deletion protection is on",
+static const char *topic(const spot_op *op, const char *plural) {
+    return tf_format(op->arena, "protected %s", plural);
+}
+
+static void on_state_opened(const spot_op *op, const tf_value *state) {
+    bool is_on = tf_get(state, "deletion_protection")->truth;
+    if (is_on || spot_is_protected(op, op->kind->plural, op->name))
+        spot_run_note(op->run, topic(op, op->kind->plural), op->name, tf_bool(is_on));
+}
+
+bool spot_is_protected(const spot_op *op, const char *plural, const char *name) {
+    return spot_run_recall(op->run, topic(op, plural), name)->truth;
+}
+
+static bool refuse(spot_op *op) {
+    return tf_error(op->call, NULL, "Deletion protection is on",
                     "The %s has deletion_protection = true, so it cannot be destroyed or replaced. "
-                    "To allow that, set it to false and apply first. (If it is tainted, untaint it "
-                    "before that apply.)",
+                    "To allow that, or a destroy, set it to false and apply first. (If it is "
+                    "tainted, untaint it before that apply.)",
                     spot_subject(op));
 }
 
+static bool before_delete(spot_op *op, const tf_value *state) {
+    return !tf_get(state, "deletion_protection")->truth || refuse(op);
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (tf_is_null(change->planned) || tf_change_replaces(change)) may_destroy(op, change->prior);
+    if (tf_is_null(change->planned) || tf_change_replaces(change)) before_delete(op, change->prior);
+    /* -replace and a taint come with no prior state. By the time that the delete refused, whatever
+     * depends on this object would be gone. */
+    else if (spot_is_protected(op, op->kind->plural, op->replaces))
+        refuse(op);
 }
 
 const spot_feature spot_deletion_protection = {
     .fields = fields,
     .check_plan = check_plan,
-    .before_delete = may_destroy,
+    .before_delete = before_delete,
+    .on_state_opened = on_state_opened,
 };

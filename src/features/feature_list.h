@@ -15,8 +15,9 @@ extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni,
 
 /* For pools. */
 extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling, spot_bidding,
-    spot_generated_name, spot_in_cloudspace, spot_max_cost, spot_node_metadata, spot_reservation,
-    spot_server_class, spot_server_count;
+    spot_drain, spot_follows_parent, spot_node_readiness, spot_pool_key, spot_lookup_by_key,
+    spot_pool_replacement, spot_rollback, spot_twin_pools, spot_generated_name, spot_in_cloudspace,
+    spot_max_cost, spot_node_metadata, spot_reservation, spot_server_class, spot_server_count;
 
 /* For virtual machines. */
 extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;
@@ -27,12 +28,5 @@ extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;
     {.attribute = "cloudspace_name", .plural = "cloudspaces", .noun = "cloudspace", \
      .label = "ngpc.rxt.io/cloudspace"}
 // clang-format on
-
-/* From region.c: the region that this run has planned for a pool's parent, or else its live one.
- * NULL if neither can be had. */
-const char *spot_parent_region(const spot_op *op, const char *parent_name);
-
-/* From webhook.c. */
-tf_validator spot_validate_webhook;
 
 #endif

@@ -1,5 +1,6 @@
 /* A highly available control plane, which Spot may not let a live cluster gain or lose. */
 #include "feature_list.h"
+#include "pool_replacement.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -27,8 +28,17 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
                               "destroy the cluster and make a new one."};
 }
 
+static void check_plan(spot_op *op, const tf_change *change) {
+    const tf_value *wanted = spot_newly_planned(change, "hacontrol_plane");
+    bool in_place = !tf_is_null(change->prior) && !op->replaces;
+    if (in_place && tf_is_present(wanted) &&
+        wanted->truth != tf_get(change->prior, "hacontrol_plane")->truth)
+        spot_note_doubtful_update(op, "hacontrol_plane");
+}
+
 const spot_feature spot_ha_control_plane = {
     .fields = fields,
     .complete_object = complete_object,
     .explain_refusal = explain_refusal,
+    .check_plan = check_plan,
 };

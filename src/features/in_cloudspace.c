@@ -4,7 +4,7 @@
 
 // clang-format off
 static const spot_field fields[] = {
-    {.name = "cloudspace_name", .type = TF_STRING, .flags = REQUIRED | REPLACE,
+    {.name = "cloudspace_name", .type = TF_STRING, .flags = REQUIRED | REPLACE | LOOKUP_ARGUMENT,
      .api = "spec.cloudSpace", .validate = spot_validate_label, .doc = "The pool's cloudspace."},
     {0},
 };

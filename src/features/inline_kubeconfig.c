@@ -22,6 +22,10 @@ static bool complete_data_source(const tf_value **state, spot_op *op, const tf_v
         if (result.status != SPOT_OK)
             return spot_fail_to(op, "get the kubeconfig of", result, NULL);
         kubeconfig = spot_kubeconfig_text(&op->api, &access, NULL);
+        if (!access.ca_pem)
+            tf_warning(op->call, NULL, "The kubeconfig does not verify TLS",
+                       "Spot supplied no CA for the %s, so kubeconfig skips verification.",
+                       spot_subject(op));
         user = SPOT_TOKEN_USER;
         token = access.session.id_token;
     }

@@ -3,6 +3,7 @@
 
 #include "catalogue.h"
 #include "feature_list.h"
+#include "pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static bool validate_version(tf_call *call, const tf_path *path, const tf_value *value) {
@@ -16,51 +17,59 @@ static bool validate_version(tf_call *call, const tf_path *path, const tf_value 
                           tf_path_text(call->arena, path), value->text);
 }
 
+/* After an upgrade in the console, the configuration is behind. That must not block other changes.
+ */
+static bool is_behind(const tf_value *live, const tf_value *configured) {
+    return tf_text(live) && tf_text(configured) &&
+           spot_version_compare(configured->text, live->text) < 0;
+}
+
 // clang-format off
 static const spot_field fields[] = {
     {.name = "kubernetes_version", .type = TF_STRING, .flags = DEFAULTED,
-     .api = "spec.kubernetesVersion", .validate = validate_version,
+     .api = "spec.kubernetesVersion", .validate = validate_version, .keeps_prior = is_behind,
      .doc = "Kubernetes version, such as `1.33.0`.",
-     .usage = "A new cloudspace gets the newest. It upgrades in place, and cannot be lowered."},
+     .usage = "A new cloudspace gets the newest. It upgrades in place. "
+              "A version under the live one plans nothing, with a warning."},
     {0},
 };
 // clang-format on
 
+static void warn_behind(spot_op *op, const char *live, const char *configured) {
+    tf_warning(op->call, TF_AT("kubernetes_version"), "The cluster runs a newer Kubernetes",
+               "The %s runs %s, and Kubernetes cannot be downgraded, so %s is not applied. Set "
+               "kubernetes_version to %s, or remove it.",
+               spot_subject(op), live, configured, live);
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
-    bool in_place = !tf_is_null(change->prior) && !tf_change_replaces(change);
-    const char *wanted = tf_text(spot_newly_planned(change, "kubernetes_version"));
-    if (!wanted) return;
-    const tf_value *running = op->live ? tf_dig(op->live, "spec.kubernetesVersion")
-                                       : tf_get(change->prior, "kubernetes_version");
-    const char *current = in_place && !tf_is_empty(running) ? tf_text(running) : NULL;
-    if (tf_text_equal(wanted, current)) return;
-    /* Only a warning: an error at plan would block destroy too. */
-    if (current && spot_version_compare(wanted, current) < 0) {
-        tf_warning(op->call, TF_AT("kubernetes_version"), "Kubernetes cannot be downgraded",
-                   "The %s runs %s, so applying %s will fail, with nothing changed. Set "
-                   "kubernetes_version to %s, or remove it.",
-                   spot_subject(op), current, wanted, current);
+    bool in_place = !tf_is_null(change->prior) && !tf_is_null(change->planned) && !op->replaces;
+    const tf_value *configured = tf_get(change->config, "kubernetes_version");
+    const tf_value *live = op->live ? tf_dig(op->live, "spec.kubernetesVersion")
+                                    : tf_get(change->prior, "kubernetes_version");
+    if (in_place && is_behind(live, configured)) {
+        warn_behind(op, live->text, configured->text);
         return;
     }
-    spot_api api;
-    if (!spot_advisory_api(&api, op)) return;
-    spot_result matrix = spot_version_matrix(&api);
-    if (matrix.status != SPOT_OK) return;
+    const char *wanted =
+        tf_text(op->replaces ? configured : spot_newly_planned(change, "kubernetes_version"));
+    const char *current = in_place && !tf_is_empty(live) ? tf_text(live) : NULL;
+    if (!wanted || tf_text_equal(wanted, current)) return;
+
+    const tf_value *matrix = spot_fetch_advisory(op, spot_version_matrix);
     const tf_value *offered =
-        current ? tf_get(matrix.body, current) : spot_versions_in(op->arena, matrix.body);
-    for (size_t i = 0; i < offered->count; i++)
-        if (tf_text_equal(tf_text(offered->items[i].value), wanted)) return;
-    if (offered->count)
-        tf_warning(op->call, TF_AT("kubernetes_version"), "Spot may refuse this version",
-                   "%s is not among the %s that Spot lists: %s.", wanted,
-                   current ? tf_format(op->arena, "upgrades from %s", current) : "versions",
-                   tf_join_texts(op->arena, offered));
+        current ? tf_get(matrix, current) : spot_versions_in(op->arena, matrix);
+    if (!offered->count || tf_holds_text(offered, wanted)) return;
+    if (in_place) spot_note_doubtful_update(op, "kubernetes_version");
+    tf_warning(op->call, TF_AT("kubernetes_version"), "Spot may refuse this version",
+               "%s is not among the %s that Spot lists: %s.", wanted,
+               current ? tf_format(op->arena, "upgrades from %s", current) : "versions",
+               tf_join_texts(op->arena, offered));
 }
 
 static const tf_value *newest_version(spot_op *op) {
     static const tf_value built_in = TF_STRING_CONSTANT("1.33.0");
-    spot_api api = op->api;
-    api.retry_until = tf_now() + 15 * TF_SECOND;
+    spot_api api = spot_limited(&op->api, 15 * TF_SECOND);
     spot_result matrix = spot_version_matrix(&api);
     if (matrix.status == SPOT_OK) {
         const tf_value *versions = spot_versions_in(op->arena, matrix.body);
@@ -79,16 +88,14 @@ static bool before_write(spot_op *op, spot_edit *edit) {
             edit->after = tf_with(op->arena, edit->after, "kubernetes_version", newest_version(op));
         return true;
     }
-    if (!tf_text(wanted) || tf_equal(wanted, tf_get(edit->before, "kubernetes_version")))
-        return true;
-    /* Against the live version: the console may have upgraded it since the plan. */
-    if (!spot_read_live(op, edit->before)) return false;
-    const char *current = tf_text(tf_dig(op->live, "spec.kubernetesVersion"));
-    return !current || spot_version_compare(wanted->text, current) >= 0 ||
-           tf_error(op->call, TF_AT("kubernetes_version"), "Kubernetes cannot be downgraded",
-                    "The %s runs %s, and the configuration asks for %s. Nothing was changed. Set "
-                    "kubernetes_version to %s, or remove it.",
-                    spot_subject(op), current, wanted->text, current);
+    /* The console may have upgraded it since the plan. Failing now could strand a pool's
+     * replacement. */
+    const tf_value *live = tf_dig(op->live, "spec.kubernetesVersion");
+    if (!tf_equal(wanted, tf_get(edit->before, "kubernetes_version")) && is_behind(live, wanted)) {
+        warn_behind(op, live->text, wanted->text);
+        edit->before = tf_with(op->arena, edit->before, "kubernetes_version", wanted);
+    }
+    return true;
 }
 
 const spot_feature spot_kubernetes_version = {

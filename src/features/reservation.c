@@ -19,17 +19,16 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
     (void)change;
     int64_t reserved = spot_count_at(pool, "status.reservedCount");
     int64_t wanted = spot_count_at(pool, "spec.desired");
-    if (reserved >= wanted) return NULL;
+    if (reserved == wanted) return NULL;
     return tf_format(op->arena, "had reserved %" PRId64 " of %" PRId64, reserved, wanted);
 }
 
-static void report_wait_result(spot_op *op, const tf_change *change, const tf_value *pool) {
-    const char *how_far = progress(op, change, pool);
-    if (how_far)
-        tf_error(op->call, TF_AT("desired_server_count"), "The pool did not get its servers",
-                 "When the wait ended, the %s %s. Choose a class with more capacity, or allow more "
-                 "time under timeouts.",
-                 spot_subject(op), how_far);
+static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
+    (void)pool;
+    tf_error(op->call, TF_AT("desired_server_count"), "The pool did not get its servers",
+             "When the wait ended, the %s %s. Choose a class with more capacity, or allow more "
+             "time under timeouts.",
+             spot_subject(op), how_far);
 }
 
 const spot_feature spot_reservation = {

@@ -2,6 +2,9 @@
 #include "catalogue.h"
 #include "feature_list.h"
 #include "names.h"
+#include "pool_replacement.h"
+#include "pulumi.h"
+#include "region.h"
 #include "suggest.h"
 #include "tfplugin6/text.h"
 
@@ -14,29 +17,28 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-/* A warning, since the same plan may be moving the parent. */
-static void check_region(spot_op *op, const tf_change *change, const tf_value *class) {
-    const spot_parent *parent = &op->kind->parent;
-    const char *parent_name = tf_text(tf_get(change->planned, parent->attribute));
-    const char *class_region = tf_text(tf_dig(class, "spec.region"));
-    const char *region = class_region ? spot_parent_region(op, parent_name) : NULL;
-    if (region && !tf_text_equal(region, class_region))
-        tf_warning(op->call, TF_AT("server_class"), "Server class is in another region",
-                   "%s is in %s, but the %s \"%s\" is in %s, so it can get no such servers. List "
-                   "that region's classes with the spot_serverclasses data source.",
-                   spot_name_of(class), class_region, parent->noun, parent_name, region);
-}
-
 static void check_plan(spot_op *op, const tf_change *change) {
-    const char *name = tf_text(spot_newly_planned(change, "server_class"));
+    if (op->was_checked ||
+        (!op->replaces && tf_is_null(spot_newly_planned(change, "server_class"))))
+        return;
+    const char *name = tf_text(tf_get(change->planned, "server_class"));
     const tf_value *classes = name ? spot_fetch_advisory(op, spot_server_classes) : &tf_null;
-    if (!classes->count) return;
+    if (!classes->count) {
+        spot_report_unchecked(op, name ? "Spot's list of server classes could not be read"
+                                       : "server_class is not known until apply");
+        return;
+    }
     const tf_value *class = spot_catalogue_entry(op, classes, "server class", "server_class", name);
-    if (!class) return;
-    check_region(op, change, class);
+    if (!class) {
+        if (op->replaces) tf_add_to_error(op->call, spot_how_to_destroy_despite_plan(op));
+        return;
+    }
+    const char *region = tf_text(tf_dig(class, "spec.region"));
+    if (region) spot_check_parent_region(op, change, "server_class", name, region);
     if (tf_text_equal(tf_text(tf_dig(class, "spec.availability")), "deprecated"))
         tf_warning(op->call, TF_AT("server_class"), "Server class is deprecated",
-                   "Spot is retiring %s. Choose one whose availability is \"available\".", name);
+                   "Spot is retiring %s. Choose one whose availability is \"available\".%s", name,
+                   spot_nodes_at_stake(op));
 }
 
 const spot_feature spot_server_class = {

@@ -1,5 +1,6 @@
 /* A number of servers that may be left out. */
 #include "feature_list.h"
+#include "pools.h"
 
 static const tf_value one = TF_NUMBER_CONSTANT(1);
 
@@ -7,9 +8,29 @@ static const tf_value one = TF_NUMBER_CONSTANT(1);
 static const spot_field fields[] = {
     {.name = "desired_server_count", .type = TF_NUMBER, .flags = DEFAULTED, .default_value = &one,
      .api = "spec.desired", .absent = &tf_zero, .validate = tf_validate_count,
-     .doc = "Number of servers wanted.", .usage = "A new pool gets 1."},
+     .doc = "Number of servers wanted.", 
+     .usage = "A new pool gets 1, or with `key` the count of the pool that it replaces."},
     {0},
 };
 // clang-format on
 
-const spot_feature spot_server_count = {.fields = fields};
+/* A default of 1 would shrink a pool as it moves. What it replaces is known only at apply. */
+static void adjust_plan(spot_op *op, tf_change *change) {
+    if (tf_is_null(change->prior) && tf_is_null(tf_get(change->config, "desired_server_count")) &&
+        !tf_is_null(tf_get(change->config, "key")))
+        change->planned = tf_with(op->arena, change->planned, "desired_server_count", &tf_unknown);
+}
+
+static bool before_write(spot_op *op, spot_edit *edit) {
+    if (tf_is_null(edit->before) && !tf_is_present(tf_get(edit->after, "desired_server_count")))
+        edit->after = tf_with(
+            op->arena, edit->after, "desired_server_count",
+            op->predecessor ? tf_integer(op->arena, spot_servers_wanted(op->predecessor)) : &one);
+    return true;
+}
+
+const spot_feature spot_server_count = {
+    .fields = fields,
+    .adjust_plan = adjust_plan,
+    .before_write = before_write,
+};

@@ -22,12 +22,41 @@ static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key
 static const spot_field fields[] = {
     {.name = "public_key", .type = TF_STRING, .flags = REQUIRED | REPLACE, .api = "spec.publicKey",
      .codec = &key_codec, .validate = validate_key, .doc = "The key, in OpenSSH's one-line form."},
-    {.name = "description", .type = TF_STRING, .flags = OPTIONAL | REPLACE,
-     .api = "spec.description", .doc = "What the key is for."},
+    {.name = "description", .type = TF_STRING, .flags = OPTIONAL,
+     .api = "spec.description", .doc = "What the key is for.",
+     .usage = "Spot cannot change it, so a later change is saved in state alone."},
     {.name = "fingerprint", .type = TF_STRING, .flags = STABLE, .api = "status.fingerprint",
      .doc = "The key's fingerprint; empty until Spot has checked the key."},
     {0},
 };
 // clang-format on
 
-const spot_feature spot_ssh_key = {.fields = fields};
+/* Replacing the key for its description would replace every machine that uses it. */
+static void adjust_diff(tf_arena *arena, spot_edit *edit) {
+    if (tf_is_null(edit->before)) return;
+    edit->before = tf_with(arena, edit->before, "description", &tf_null);
+    edit->after = tf_with(arena, edit->after, "description", &tf_null);
+}
+
+static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
+    return tf_is_null(prior) ? state
+                             : tf_with(arena, state, "description", tf_get(prior, "description"));
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    const tf_value *before = tf_get(change->prior, "description"),
+                   *after = tf_get(change->planned, "description");
+    bool in_place = !tf_is_null(change->prior) && !tf_is_null(change->planned) && !op->replaces;
+    if (in_place && !tf_equal(before, after) && !(tf_is_empty(before) && tf_is_empty(after)))
+        tf_warning(
+            op->call, TF_AT("description"), "Recorded, but not applied",
+            "Spot cannot change the description of the %s, so the new one is only saved in state.",
+            spot_subject(op));
+}
+
+const spot_feature spot_ssh_key = {
+    .fields = fields,
+    .adjust_diff = adjust_diff,
+    .after_read = after_read,
+    .check_plan = check_plan,
+};

@@ -27,4 +27,20 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-const spot_feature spot_user_data = {.fields = fields};
+/* It often holds passwords, and Spot may quote it in a refusal: encoded, whole, or one line. */
+static void adjust_diff(tf_arena *arena, spot_edit *edit) {
+    const size_t most_lines = 200, shortest_line = 12;
+    const tf_value *data = tf_get(edit->after, "user_data");
+    if (!tf_text(data)) return;
+    tf_secret_add(data->text);
+    tf_secret_add(to_base64(arena, data)->text);
+    char *rest, *line = strtok_r(tf_copy_text(arena, data->text), "\r\n", &rest);
+    for (size_t i = 0; line && i < most_lines; i++, line = strtok_r(NULL, "\r\n", &rest))
+        if (strlen(line + strspn(line, " \t")) >= shortest_line)
+            tf_secret_add(tf_text_trim(arena, line));
+}
+
+const spot_feature spot_user_data = {
+    .fields = fields,
+    .adjust_diff = adjust_diff,
+};

@@ -1,4 +1,5 @@
 /* The URL that Spot calls before a pre-emption. */
+#include "webhook.h"
 #include "feature_list.h"
 #include "tfplugin6/text.h"
 

@@ -20,7 +20,8 @@ const spot_kind spot_vmcloudspace = {
     .api_kind = "VMCloudSpace",
     .plural = "vmcloudspaces",
     .fields = fields,
-    .features = FEATURES(&spot_chosen_name, &spot_region, &spot_webhook),
+    .features = FEATURES(&spot_chosen_name, &spot_deletion_protection, &spot_region, &spot_webhook,
+                         &spot_cloudspace_loss),
     .name_argument = "name",
     .parent = {.attribute = "ssh_key_name", .plural = "vmsshkeys", .noun = "SSH key"},
 };

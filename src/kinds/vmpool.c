@@ -8,7 +8,8 @@ static const tf_value ubuntu = TF_STRING_CONSTANT("ubuntu24.04");
 
 // clang-format off
 static const spot_field fields[] = {
-    {.name = "vmcloudspace_name", .type = TF_STRING, .flags = REQUIRED | REPLACE,
+    {.name = "vmcloudspace_name", .type = TF_STRING,
+     .flags = REQUIRED | REPLACE | LOOKUP_ARGUMENT,
      .api = "spec.vmCloudSpace", .reference = "spec.vmCloudSpaceRef",
      .validate = spot_validate_label, .doc = "The pool's VM cloudspace."},
     {.name = "pool_type", .type = TF_STRING, .flags = DEFAULTED | REPLACE,
@@ -29,10 +30,13 @@ const spot_kind spot_vmpool = {
     .plural = "vmpools",
     .fields = fields,
     .features =
-        FEATURES(&spot_generated_name, &spot_server_class, &spot_bidding, &spot_server_count,
-                 &spot_max_cost, &spot_user_data, &spot_wait_until_ready, &spot_vm_servers),
+        FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
+                 &spot_pool_key, &spot_lookup_by_key, &spot_server_class, &spot_bidding,
+                 &spot_server_count, &spot_max_cost, &spot_user_data, &spot_wait_until_ready,
+                 &spot_vm_servers, &spot_pool_replacement, &spot_twin_pools, &spot_rollback),
     .parent = {.attribute = "vmcloudspace_name",
                .plural = "vmcloudspaces",
                .noun = "VM cloudspace",
-               .is_read = true},
+               .entries = "status.assignedServers",
+               .entry_owner = "nodePoolName"},
 };

@@ -1,6 +1,8 @@
 /* What the organisation has, for adopting it. What an object lacks is null, never a default. */
 #include "feature_list.h"
 #include "lookup.h"
+#include "pools.h"
+#include "whole_lists.h"
 
 /* An attribute of the list: a field that a feature already describes. Tables end at NULL. */
 typedef struct {
@@ -22,6 +24,7 @@ static const column cloudspace_columns[] = {
 };
 
 static const column pool_columns[] = {
+    {&spot_pool_key, "key"},
     {&spot_in_cloudspace, "cloudspace_name"},
     {&spot_server_class, "server_class"},
     {&spot_server_count, "desired_server_count"},
@@ -96,19 +99,21 @@ static const spot_field *build_nodepools_fields(tf_arena *arena) {
     return with_columns(arena, nodepools_fields, own_pool_fields, pool_columns);
 }
 
+static bool is_adoptable(const tf_value *object, const void *cloudspace) {
+    return (tf_is_empty(cloudspace) || tf_equal(cloudspace, tf_dig(object, "spec.cloudSpace"))) &&
+           !spot_is_being_deleted(object) && !spot_is_autopilot_child(object);
+}
+
 static bool add_adoptable(tf_builder *found, spot_op *op, const char *plural, const char *kind,
                           const tf_value *cloudspace) {
-    spot_result all = spot_list(&op->api, (spot_collection){plural, op->namespace});
+    spot_collection collection = {.plural = plural, .namespace = op->namespace};
+    spot_result all =
+        spot_search(&op->api, collection, SPOT_AFTER_OWN_WRITES, is_adoptable, cloudspace);
     if (all.status != SPOT_OK)
         return spot_fail(op, tf_format(op->arena, "list %s", plural), all, NULL);
-    for (size_t i = 0; i < all.body->count; i++) {
-        const tf_value *object = all.body->items[i].value;
-        bool wanted =
-            tf_is_empty(cloudspace) || tf_equal(cloudspace, tf_dig(object, "spec.cloudSpace"));
-        if (wanted && !spot_is_being_deleted(object) &&
-            !spot_autopilot_children.forbids_import(NULL, object))
-            tf_push(found, tf_with(op->arena, object, "kind", tf_string(op->arena, kind)));
-    }
+    for (size_t i = 0; i < all.body->count; i++)
+        tf_push(found,
+                tf_with(op->arena, all.body->items[i].value, "kind", tf_string(op->arena, kind)));
     return true;
 }
 

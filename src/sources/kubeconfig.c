@@ -1,6 +1,6 @@
 #include "cluster_access.h"
 #include "find.h"
-#include "sources.h"
+#include "lookup.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
 #include "wait.h"
@@ -65,11 +65,6 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-static const spot_kind cloudspace = {.noun = "cloudspace",
-                                     .plural = "cloudspaces",
-                                     .name_argument = "name",
-                                     .fields = (const spot_field[]){{0}}};
-
 static const tf_value *key_of(tf_call *call, const tf_value *config) {
     return spot_lookup_key(call, config, (const char *[]){"cloudspace_name", "id", NULL});
 }
@@ -89,18 +84,14 @@ static const char *endpoint_progress(spot_op *op, const tf_value *object, const 
 
 /* Returns NULL after reporting why there is no endpoint. */
 static const tf_value *await_endpoint(spot_op *op, const tf_value *config) {
-    tf_millis deadline = spot_deadline(config, "read", 90 * TF_MINUTE);
-    const char *id = tf_text(key_of(op->call, config));
-    const tf_value *object = spot_find_by_id(
-        op, id ? id : "",
-        "If this configuration makes it, pass cloudspace_name = spot_cloudspace.NAME.id: unlike "
-        "its name, that is unknown until the cloudspace exists.");
+    spot_set_deadline(op, spot_deadline(config, "read", 90 * TF_MINUTE));
+    const tf_value *object = spot_find_cloudspace(op, tf_text(key_of(op->call, config)));
     if (!object) return NULL;
-    spot_wait wait = spot_wait_until(op, object, deadline, endpoint_progress, NULL);
+    spot_wait wait = spot_wait_until(op, object, op->deadline, endpoint_progress, NULL);
     if (wait.end == SPOT_WAIT_DONE) return wait.object;
     const char *phase = tf_text(tf_dig(wait.object, "status.phase"));
     if (wait.end == SPOT_WAIT_INTERRUPTED) wait.last_poll = spot_interrupted();
-    if (wait.last_poll.status != SPOT_OK)
+    if (wait.end != SPOT_WAIT_TIMED_OUT || wait.lost_sight)
         spot_fail_to(op, "wait for", wait.last_poll, NULL);
     else
         tf_error(op->call, NULL, "The cloudspace has no endpoint yet",
@@ -179,6 +170,6 @@ const spot_source spot_kubeconfig_source = {
     .doc = "Credentials for a cloudspace. It waits until the control plane is up. The data source "
            "stores its token in state; the ephemeral resource does not.",
     .fields = fields,
-    .kind = &cloudspace,
+    .kind = &spot_cloudspace_lookup,
     .validate = validate,
     .read = read_kubeconfig};

@@ -1,6 +1,7 @@
 #include "lookup.h"
 
 #include "catalogue.h"
+#include "find.h"
 #include "suggest.h"
 
 const spot_catalogue spot_region_catalogue = {"region", spot_regions};
@@ -42,4 +43,16 @@ const tf_value *spot_with_objects(spot_op *op, const tf_value *state, const char
     }
     state = tf_with(op->arena, state, "names", tf_build(&names, TF_LIST));
     return tf_with(op->arena, state, attribute, tf_build(&decoded, TF_LIST));
+}
+
+const spot_kind spot_cloudspace_lookup = {.noun = "cloudspace",
+                                          .plural = "cloudspaces",
+                                          .name_argument = "name",
+                                          .fields = (const spot_field[]){{0}}};
+
+const tf_value *spot_find_cloudspace(spot_op *op, const char *id) {
+    return spot_find_by_id(
+        op, id ? id : "",
+        "If this configuration makes it, pass cloudspace_name = spot_cloudspace.NAME.id: unlike "
+        "its name, that is unknown until the cloudspace exists.");
 }

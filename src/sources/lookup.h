@@ -11,6 +11,10 @@ typedef struct {
 
 extern const spot_catalogue spot_region_catalogue, spot_class_catalogue;
 
+/* The `kind` of a source that starts from a cloudspace, and the way to find that. */
+extern const spot_kind spot_cloudspace_lookup;
+const tf_value *spot_find_cloudspace(spot_op *op, const char *id);
+
 /* All of its API objects. */
 const tf_value *spot_catalogue_objects(spot_op *op, const spot_catalogue *catalogue);
 /* The one that `config` names in `attribute`. */

@@ -1,6 +1,4 @@
-#include <stdlib.h>
-
-#include "catalogue.h"
+#include "auctions.h"
 #include "lookup.h"
 #include "money.h"
 #include "names.h"
@@ -36,16 +34,14 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-static int oldest_first(const void *a, const void *b) {
-    return tf_decimal_compare(tf_get(((const tf_item *)a)->value, "unix_time")->text,
-                              tf_get(((const tf_item *)b)->value, "unix_time")->text);
-}
-
 static bool read_history(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     /* The feed is public, so there is no sign-in unless it fails. */
     if (!op.api.client) return spot_connect(&op, &tf_null);
-    spot_result feed = spot_price_history(&op.api, tf_text(tf_get(*state, "server_class")));
+    int64_t limit = INT32_MAX;
+    tf_as_integer(&limit, tf_get(*state, "limit"));
+    spot_result feed =
+        spot_price_history(&op.api, tf_text(tf_get(*state, "server_class")), (size_t)limit);
     if (feed.status != SPOT_OK) {
         bool missing = feed.code == 403 || feed.code == 404;
         if (missing && !spot_catalogue_object(&op, &spot_class_catalogue, *state, "server_class"))
@@ -54,20 +50,8 @@ static bool read_history(const tf_value **state, tf_call *call) {
             &op, "read the price history", feed,
             missing ? "Spot may publish none for this class. Also check prices_url." : NULL);
     }
-    const tf_value *read = spot_decode_object(&op, fields, feed.body, *state);
-    if (!read) return false;
-
-    const tf_value *unsorted = tf_get(read, "history");
-    tf_builder auctions = {.arena = op.arena};
-    for (size_t i = 0; i < unsorted->count; i++) tf_push(&auctions, unsorted->items[i].value);
-    if (auctions.count) qsort(auctions.items, auctions.count, sizeof(tf_item), oldest_first);
-    int64_t limit;
-    if (tf_as_integer(&limit, tf_get(read, "limit")) && (size_t)limit < auctions.count) {
-        auctions.items += auctions.count - (size_t)limit;
-        auctions.count = (size_t)limit;
-    }
-    *state = tf_with(op.arena, read, "history", tf_build(&auctions, TF_LIST));
-    return true;
+    *state = spot_decode_object(&op, fields, TF_MAP_OF(op.arena, {"history", feed.body}), *state);
+    return *state;
 }
 
 const spot_source spot_price_history_source = {.name = "spot_price_history",

@@ -17,7 +17,7 @@ typedef struct {
 extern const spot_source spot_kubeconfig_source, spot_region_source, spot_regions_source,
     spot_serverclass_source, spot_serverclasses_source, spot_price_source,
     spot_price_history_source, spot_kubernetes_versions_source, spot_cloudspaces_source,
-    spot_nodepools_source;
+    spot_nodepools_source, spot_nodes_source;
 
 /* Ends at a NULL name. */
 extern const tf_function spot_functions[];

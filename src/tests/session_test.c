@@ -79,9 +79,17 @@ TEST(a_refused_sign_in_is_not_repeated) {
     STEPS({0, false, 403, SPOT_SIGNED_OUT, 0}, {30 * TF_SECOND, false, 0, SPOT_SIGNED_OUT, 0});
 }
 
+TEST(a_failed_early_renewal_keeps_the_token_until_it_expires) {
+    STEPS({0, false, 200, SPOT_OK, 1}, {50 * TF_MINUTE, false, 503, SPOT_OK, 1},
+          {50 * TF_MINUTE + 500, false, 0, SPOT_OK, 1}, {52 * TF_MINUTE, false, 403, SPOT_OK, 1},
+          {61 * TF_MINUTE, false, 503, SPOT_TRANSIENT, 0},
+          {62 * TF_MINUTE, false, 200, SPOT_OK, 2});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_token_is_kept_for_four_fifths_of_its_life),
+        CASE(a_failed_early_renewal_keeps_the_token_until_it_expires),
         CASE(a_refused_token_is_replaced),
         CASE(callers_share_a_failure_briefly),
         CASE(a_refused_sign_in_is_not_repeated),

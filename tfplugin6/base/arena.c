@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/out_of_memory.h"
 #include "base/sanitizer.h"
 
 /* Under a sanitizer each allocation is its own block, so that overruns are seen. */
@@ -26,8 +27,11 @@ struct tf_arena {
     size_t free_length;
 };
 
+void (*tf_before_out_of_memory_exit)(void);
+
 void *tf_must(void *allocation) {
     if (!allocation) {
+        if (tf_before_out_of_memory_exit) tf_before_out_of_memory_exit();
         (void)fputs("panic: out of memory\n", stderr);
         _Exit(2);
     }

@@ -37,8 +37,8 @@ tf_millis tf_now(void) {
 
 tf_millis tf_real_span(tf_millis span) { return (span + clock_rate() - 1) / clock_rate(); }
 
-bool tf_sleep_until(tf_millis moment) {
-    while (!tf_stopped()) {
+static bool sleep_until(tf_millis moment, bool ends_at_stop) {
+    while (!(ends_at_stop && tf_stopped())) {
         tf_millis left = tf_real_span(moment - tf_now());
         if (left <= 0) return true;
         if (left > STOP_CHECK_MILLIS) left = STOP_CHECK_MILLIS;
@@ -46,6 +46,9 @@ bool tf_sleep_until(tf_millis moment) {
     }
     return false;
 }
+
+bool tf_sleep_until(tf_millis moment) { return sleep_until(moment, true); }
+void tf_sleep_through_stop(tf_millis moment) { sleep_until(moment, false); }
 
 /* A lock-free store, so that a signal handler may call it. */
 void tf_stop(void) { atomic_store(&stopped, true); }

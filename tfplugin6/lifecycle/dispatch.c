@@ -22,11 +22,6 @@ static void handle_configure(void *reply, tf_rpc *rpc, const void *message) {
     added->previous = atomic_exchange(&rpc->plugin->latest, added);
 }
 
-static void handle_stop(void *reply, tf_rpc *rpc, const void *request) {
-    (void)reply, (void)rpc, (void)request;
-    tf_stop();
-}
-
 typedef struct {
     const char *name;
     const ProtobufCMessageDescriptor *request, *reply;
@@ -65,7 +60,8 @@ static const method methods[] = {
     METHOD("RenewEphemeralResource", empty, diagnostics_reply, NULL),
     METHOD("CloseEphemeralResource", empty, diagnostics_reply, NULL),
     METHOD("CallFunction", call_request, call_reply, tf_handle_call_function),
-    METHOD("StopProvider", empty, empty, handle_stop),
+    /* The server acts on this one as it arrives. */
+    METHOD("StopProvider", empty, empty, NULL),
 };
 
 const void *tf_find_method(const char *path, size_t length) {

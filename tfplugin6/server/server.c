@@ -1,4 +1,4 @@
-/* The main thread accepts calls. Each goes to an idle worker or a new one, so none waits. */
+/* The main thread accepts calls, and hands them to the workers. */
 #include "server/server.h"
 
 #include <pthread.h>
@@ -7,35 +7,53 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/out_of_memory.h"
 #include "server/endpoint.h"
 #include "server/stream.h"
+#include "server/workers.h"
 #include "tfplugin6/clock.h"
 
 /* The CLI kills a plugin that takes over 2 s to shut down. */
-enum { PARENT_CHECK_MILLIS = 200, SHUTDOWN_GRACE_MILLIS = 1500, WORKER_STACK = 1 << 20 };
+enum { PARENT_CHECK_MILLIS = 200, SHUTDOWN_GRACE_MILLIS = 1500, RESERVE_BYTES = 4 << 20 };
 
 typedef struct server server;
 
-typedef struct worker {
-    struct worker *next, *next_idle;
+/* Room for one call. It is used again and again, since a completion queue is costly to make. */
+typedef struct slot {
+    tf_job job;
+    struct slot *next, *next_free;
     server *owner;
-    pthread_t thread;
-    pthread_cond_t wake;
-    bool has_call;
     tf_stream stream;
-} worker;
+} slot;
 
 struct server {
     const tf_service *service;
     grpc_server *grpc;
     grpc_completion_queue *arrivals;
+    tf_workers *workers;
     pid_t parent;
     atomic_bool shutting_down;
-    atomic_int busy_workers; /* gRPC does not count a call whose client has gone. */
-    pthread_mutex_t lock;    /* Guards the rest, and each worker's has_call. */
-    worker *workers, *idle;
-    bool workers_should_exit;
+    slot *slots;
+    pthread_mutex_t lock; /* Guards `free_slots`. */
+    slot *free_slots;
 };
+
+/* These are global because tf_must has no context. */
+static atomic_int running_calls, calls_out_of_memory;
+static void *_Atomic reserve;
+
+/* Dying now would lose the objects that other calls are making. They are told to stop, and get the
+ * reserve to do it with. */
+static void let_other_calls_finish(void) {
+    const int longest_wait_in_tenths = 900;
+    free(atomic_exchange(&reserve, NULL));
+    tf_stop();
+    atomic_fetch_add(&calls_out_of_memory, 1);
+    int tenths = 0;
+    do nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    while (atomic_load(&running_calls) > atomic_load(&calls_out_of_memory) &&
+           ++tenths < longest_wait_in_tenths);
+}
 
 static volatile sig_atomic_t signalled;
 
@@ -53,13 +71,14 @@ static void on_crash(int number) {
     (void)raise(number);
 }
 
-/* Ctrl-C reaches the whole process group. Dying of it would lose the object being made, so it is
- * left to the CLI, which sends StopProvider. SIGTERM may come with no CLI behind it. */
-static void handle_signals(bool debugging) {
+/* Ctrl-C reaches the whole process group. Dying of it would lose the object being made, so it only
+ * stops reads and waits. The CLI sends StopProvider too, but not while `apply` is still planning.
+ */
+static void handle_signals(void) {
     struct sigaction ignore = {.sa_handler = SIG_IGN};
     struct sigaction stop = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGPIPE, &ignore, NULL);
-    sigaction(SIGINT, debugging ? &stop : &ignore, NULL);
+    sigaction(SIGINT, &stop, NULL);
     sigaction(SIGHUP, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
@@ -77,52 +96,38 @@ static void begin_shutdown(server *self) {
     grpc_server_shutdown_and_notify(self->grpc, self->arrivals, self);
 }
 
-static void *work(void *argument) {
-    worker *me = argument;
-    server *self = me->owner;
+static void serve(tf_job *job) {
+    slot *call = (slot *)job;
+    server *self = call->owner;
+    atomic_fetch_add(&running_calls, 1);
+    bool shutdown = tf_stream_serve(&call->stream, self->service);
+    atomic_fetch_sub(&running_calls, 1);
+    tf_stream_release(&call->stream);
+    if (shutdown && !self->service->debug_address) begin_shutdown(self);
     pthread_mutex_lock(&self->lock);
-    while (me->has_call || !self->workers_should_exit) {
-        if (!me->has_call) {
-            pthread_cond_wait(&me->wake, &self->lock);
-            continue;
-        }
-        pthread_mutex_unlock(&self->lock);
-        bool shutdown = tf_stream_serve(&me->stream, self->service);
-        tf_stream_release(&me->stream);
-        atomic_fetch_sub(&self->busy_workers, 1);
-        if (shutdown && !self->service->debug_address) begin_shutdown(self);
-        pthread_mutex_lock(&self->lock);
-        me->has_call = false;
-        me->next_idle = self->idle;
-        self->idle = me;
-    }
+    call->next_free = self->free_slots;
+    self->free_slots = call;
     pthread_mutex_unlock(&self->lock);
-    return NULL;
 }
 
-static worker *take_worker(server *self) {
+static slot *take_slot(server *self) {
     pthread_mutex_lock(&self->lock);
-    worker *taken = self->idle;
-    if (taken) self->idle = taken->next_idle;
+    slot *taken = self->free_slots;
+    if (taken) self->free_slots = taken->next_free;
     pthread_mutex_unlock(&self->lock);
     if (taken) return taken;
 
-    taken = tf_must(calloc(1, sizeof *taken));
-    taken->owner = self;
-    taken->next = self->workers;
-    taken->stream.queue = grpc_completion_queue_create_for_pluck(NULL);
-    self->workers = taken;
-    pthread_cond_init(&taken->wake, NULL);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK);
-    if (pthread_create(&taken->thread, &attributes, work, taken) != 0) tf_must(NULL);
-    pthread_attr_destroy(&attributes);
+    taken = tf_must(malloc(sizeof *taken));
+    *taken = (slot){.job.run = serve,
+                    .next = self->slots,
+                    .owner = self,
+                    .stream.queue = grpc_completion_queue_create_for_pluck(NULL)};
+    self->slots = taken;
     return taken;
 }
 
 static void await_call(server *self) {
-    worker *next = take_worker(self);
+    slot *next = take_slot(self);
     tf_stream *stream = &next->stream;
     tf_stream_reset(stream);
     grpc_server_request_call(self->grpc, &stream->call, &stream->details, &stream->metadata,
@@ -133,12 +138,10 @@ static gpr_timespec in_millis(int64_t span) {
     return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_millis(span, GPR_TIMESPAN));
 }
 
-static void start_call(server *self, worker *chosen) {
-    pthread_mutex_lock(&self->lock);
-    chosen->has_call = true;
-    atomic_fetch_add(&self->busy_workers, 1);
-    pthread_mutex_unlock(&self->lock);
-    pthread_cond_signal(&chosen->wake);
+/* A request to stop must not queue behind the calls that it is to stop. */
+static void start_call(server *self, slot *call) {
+    if (tf_stream_asks_to_stop(&call->stream)) tf_stop();
+    if (!tf_workers_submit(self->workers, &call->job)) serve(&call->job);
 }
 
 /* False if calls were still running when the time to shut down ran out. */
@@ -146,7 +149,7 @@ static bool accept_calls(server *self) {
     gpr_timespec give_up = gpr_inf_future(GPR_CLOCK_MONOTONIC);
     bool awaiting = true, finished = false;
     await_call(self);
-    while (awaiting || !finished || atomic_load(&self->busy_workers)) {
+    while (awaiting || !finished || tf_workers_unfinished(self->workers)) {
         int64_t timeout = finished ? 1 : PARENT_CHECK_MILLIS;
         grpc_event event = grpc_completion_queue_next(self->arrivals, in_millis(timeout), NULL);
         if (event.type == GRPC_OP_COMPLETE && event.tag == self) {
@@ -155,7 +158,7 @@ static bool accept_calls(server *self) {
             start_call(self, event.tag);
             await_call(self);
         } else if (event.type == GRPC_OP_COMPLETE) {
-            tf_stream_release(&((worker *)event.tag)->stream);
+            tf_stream_release(&((slot *)event.tag)->stream);
             awaiting = false;
             give_up = in_millis(SHUTDOWN_GRACE_MILLIS);
         }
@@ -171,18 +174,10 @@ static void destroy_queue(grpc_completion_queue *queue) {
     grpc_completion_queue_destroy(queue);
 }
 
-static void join_workers(server *self) {
-    pthread_mutex_lock(&self->lock);
-    self->workers_should_exit = true;
-    pthread_mutex_unlock(&self->lock);
-    for (worker *each = self->workers; each; each = each->next) {
-        pthread_cond_signal(&each->wake);
-        pthread_join(each->thread, NULL);
-    }
-    for (worker *each = self->workers, *next; each; each = next) {
+static void free_slots(server *self) {
+    for (slot *each = self->slots, *next; each; each = next) {
         next = each->next;
         destroy_queue(each->stream.queue);
-        pthread_cond_destroy(&each->wake);
         free(each);
     }
 }
@@ -199,8 +194,13 @@ static grpc_server *create_grpc_server(void) {
 
 int tf_server_run(const tf_service *service) {
     if (!service->debug_address && !tf_launched_by_cli()) return 1;
-    server self = {.service = service, .parent = getppid(), .lock = PTHREAD_MUTEX_INITIALIZER};
-    handle_signals(service->debug_address);
+    server self = {.service = service,
+                   .workers = tf_workers_new(),
+                   .parent = getppid(),
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    handle_signals();
+    reserve = tf_must(malloc(RESERVE_BYTES));
+    tf_before_out_of_memory_exit = let_other_calls_finish;
     /* gRPC's tracing would print messages, and so tokens. */
     unsetenv("GRPC_TRACE");
     grpc_init();
@@ -217,8 +217,10 @@ int tf_server_run(const tf_service *service) {
         bool drained = accept_calls(&self);
         tf_endpoint_remove(&endpoint);
         if (!drained) _exit(0);
-        join_workers(&self);
     }
+    tf_workers_free(self.workers);
+    free_slots(&self);
+    free(atomic_exchange(&reserve, NULL));
     tf_arena_free(arena);
     grpc_server_destroy(self.grpc);
     destroy_queue(self.arrivals);

@@ -71,6 +71,10 @@ static void answer(tf_stream *stream, const tf_service *service, const void *met
     grpc_byte_buffer_destroy(request);
 }
 
+bool tf_stream_asks_to_stop(const tf_stream *stream) {
+    return grpc_slice_str_cmp(stream->details.method, "/tfplugin6.Provider/StopProvider") == 0;
+}
+
 bool tf_stream_serve(tf_stream *stream, const tf_service *service) {
     grpc_slice path = stream->details.method;
     bool shutdown = grpc_slice_str_cmp(path, "/plugin.GRPCController/Shutdown") == 0;

@@ -20,6 +20,8 @@ struct tf_stream {
 void tf_stream_reset(tf_stream *stream);
 void tf_stream_release(tf_stream *stream);
 
+bool tf_stream_asks_to_stop(const tf_stream *stream);
+
 /* Reads the request and answers it. True if the call asked the plugin to shut down. */
 bool tf_stream_serve(tf_stream *stream, const tf_service *service);
 

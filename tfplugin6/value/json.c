@@ -14,6 +14,7 @@ typedef struct {
     tf_arena *arena;
     const char *at, *end;
     const char *problem;
+    size_t digits_left; /* Numbers are held written out, and 1e1000 is short. */
 } cursor;
 
 /* Moves from a string's opening quote to its closing one. */
@@ -54,6 +55,12 @@ static const tf_value *next_number(cursor *text) {
     while (text->at < text->end && strchr("+-.eE0123456789", *text->at)) text->at++;
     const char *number = tf_decimal_parse(text->arena, start, (size_t)(text->at - start));
     if (!number) text->problem = "holds a number longer than the limit of 1,024 digits";
+    size_t length = number ? strlen(number) : 0;
+    if (length > text->digits_left)
+        text->problem =
+            "holds numbers that, written out, pass the limit of its own size plus 1 MiB";
+    else
+        text->digits_left -= length;
     return tf_number(text->arena, number);
 }
 
@@ -74,7 +81,10 @@ const tf_value *tf_json_parse(const char **problem, tf_arena *arena, const char 
                               size_t length) {
     /* cJSON keeps its last error in a global. */
     static pthread_mutex_t parser = PTHREAD_MUTEX_INITIALIZER;
-    cursor walk = {.arena = arena, .at = text, .end = length ? text + length : text};
+    cursor walk = {.arena = arena,
+                   .at = text,
+                   .end = length ? text + length : text,
+                   .digits_left = length + (1 << 20)};
     *problem = check_limits(walk);
     if (*problem) return NULL;
 

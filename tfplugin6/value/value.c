@@ -200,6 +200,14 @@ bool tf_as_integer(int64_t *number, const tf_value *value) {
     return true;
 }
 
+bool tf_holds_text(const tf_value *texts, const char *text) {
+    for (size_t i = 0; i < texts->count; i++) {
+        const char *item = tf_text(texts->items[i].value);
+        if (item && strcmp(item, text) == 0) return true;
+    }
+    return false;
+}
+
 const char *tf_join_texts(tf_arena *arena, const tf_value *texts) {
     tf_buffer joined = {.limit = SIZE_MAX / 2};
     for (size_t i = 0; i < texts->count; i++) {

@@ -12,7 +12,8 @@ extern "C" {
 #define TF_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #define TF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* One thread at a time may use an arena. Running out of memory ends the process. */
+/* One thread at a time may use an arena. Running out of memory ends the process, once the
+ * other calls have had time to stop and return their state. */
 typedef struct tf_arena tf_arena;
 
 /* The caller owns the arena. Freeing NULL does nothing. */

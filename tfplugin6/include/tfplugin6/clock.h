@@ -23,6 +23,8 @@ tf_millis tf_now(void);
 tf_millis tf_real_span(tf_millis span);
 /* False, at once, when the provider is told to stop. */
 bool tf_sleep_until(tf_millis moment);
+/* For clean-up that must finish although the provider is stopping. */
+void tf_sleep_through_stop(tf_millis moment);
 
 /* A stop stays in force until tf_resume, so a call that arrives just after it does not wait. */
 void tf_stop(void);

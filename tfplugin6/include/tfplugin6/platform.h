@@ -16,6 +16,9 @@ void tf_platform_init(void);
 /* The running program's absolute path, or NULL. */
 char *tf_executable_path(tf_arena *arena);
 
+/* Whether the process's limits leave room for this much more. */
+bool tf_memory_is_available(size_t bytes);
+
 void tf_random_bytes(void *bytes, size_t length);
 
 #ifdef __cplusplus

@@ -28,7 +28,7 @@ char *tf_base64_decode(size_t *length, tf_arena *arena, const char *text);
 
 /* From now on, `secret` is masked in every log line and diagnostic. It is copied. */
 void tf_secret_add(const char *secret);
-/* `text` with secrets masked and invalid UTF-8 replaced. */
+/* `text` with secrets masked, and with invalid UTF-8 and control characters replaced. */
 char *tf_text_for_display(tf_arena *arena, const char *text);
 
 #ifdef __cplusplus

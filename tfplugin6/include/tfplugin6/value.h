@@ -103,6 +103,7 @@ bool tf_equal(const tf_value *a, const tf_value *b);
 const char *tf_text(const tf_value *value);
 /* False unless `value` is a whole number that fits. */
 bool tf_as_integer(int64_t *number, const tf_value *value);
+bool tf_holds_text(const tf_value *texts, const char *text);
 /* The strings of a list or set, joined by ", ". */
 const char *tf_join_texts(tf_arena *arena, const tf_value *texts);
 /* "a string", "a list" and so on, for messages. */

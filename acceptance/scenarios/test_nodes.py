@@ -1,0 +1,186 @@
+"""Waiting for nodes, reading them, and draining them, through a cluster's own API."""
+
+import os
+import signal
+
+import pytest
+
+from harness.account import MEDIUM, eventually
+from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
+from sandbox.nodes import is_ready
+
+NODES = {"wait_for_nodes": True}
+WAIT = {"wait_until_ready": True}
+
+
+def cluster_requests(account, method=None):
+    return [each for each in account.requests(method) if each["host"] == "cluster"]
+
+
+def test_every_kind_waits_for_its_nodes_through_a_late_control_plane(tf, account, fast):
+    fast(10)
+    tf.env["TF_LOG_PROVIDER"] = "info"
+    account.switch(held="provisioning readiness")
+    account.add_cloudspace("other")
+    account.add_pool(cloudSpace="other")
+    account.inject(
+        {"kind": "drop", "match": "/nodes", "times": 3},
+        {"kind": "reply", "match": "/nodes", "times": 3, "status": 403},
+    )
+    tf.configure(cloudspace=CLOUDSPACE, **{kind: FLEET[kind] | NODES for kind in NODE_POOLS})
+    tf.configure_data(
+        {
+            "spot_nodes.all": {"cloudspace_name": "${spot_cloudspace.x.id}", "min_ready": 6},
+            "spot_nodes.auto": {
+                "cloudspace_name": "prod",
+                "pool": "${spot_autopilotnodepool.x.id}",
+            },
+        }
+    )
+    tf.env["TF_LOG_PATH"] = str(tf.home / "log")
+    running = tf.start("apply")
+    eventually(lambda: len(account.nodes()) == 6)
+    account.switch(held="readiness")
+    eventually(lambda: "had 0 of 4 nodes Ready, and 4 had joined" in (tf.home / "log").read_text())
+    assert running.poll() is None
+    account.switch(held="")
+    tf.finish(running)
+    assert [is_ready(each) for each in account.nodes()] == [True] * 6
+
+    found, pool = tf.state("data.spot_nodes.all"), tf.state("spot_ondemandnodepool.x")["id"]
+    assert (found["ready_count"], len(tf.state("data.spot_nodes.auto")["names"])) == (6, 4)
+    (node,) = (each for each in found["nodes"] if each["pool"] == pool)
+    assert (node["server_class"], node["server_type"], node["ready"]) == (MEDIUM, "ondemand", True)
+    assert [each["address"] for each in node["addresses"]] == [
+        node["internal_ip"],
+        node["external_ip"],
+    ]
+    tf.assert_empty_plan()
+
+
+@pytest.mark.parametrize(
+    ("switches", "cause"),
+    [({"supplies_ca": False}, "supplies no CA"), ({"supplies_wrong_ca": True}, "cluster's CA")],
+)
+def test_the_token_goes_only_to_a_verified_cluster(tf, account, fast, switches, cause):
+    account.switch(**switches)
+    account.add_cloudspace()
+    # The system's roots count for nothing there.
+    tf.env["SSL_CERT_DIR"] = os.path.dirname(account.info["cluster_ca"])
+    tf.configure(spotnodepool=POOL | NODES | {"timeouts": {"create": "40s"}})
+    tf.fails("apply").says(cause, "tainted")
+    assert tf.is_tainted("spot_spotnodepool.x")
+    if "supplies_ca" in switches:
+        tf.run("untaint", "spot_spotnodepool.x")
+        tf.fails("plan", "-replace=spot_spotnodepool.x").says("The nodes cannot be watched")
+    tf.configure_data({"spot_nodes.x": {"cloudspace_name": "prod", "timeouts": {"read": "20s"}}})
+    tf.fails("plan").says(cause)
+    assert cluster_requests(account) == []
+
+
+def test_no_wait_trusts_the_status_from_before_its_write(tf, account, fast):
+    brief = WAIT | {"timeouts": {"update": "30s"}}
+    config = fleet(
+        spotnodepool=brief,
+        vmpool=brief | {"desired_server_count": 3},
+        ondemandnodepool=brief | {"desired_server_count": 3},
+        autopilotnodepool=brief,
+    )
+    tf.configure(**config)
+    tf.apply()
+    account.set_market(MEDIUM, "0.011")
+    account.switch(held="controller")
+    config["spotnodepool"]["bid_price"] = 0.01
+    config["vmpool"]["desired_server_count"] = config["ondemandnodepool"][
+        "desired_server_count"
+    ] = 1
+    config["autopilotnodepool"]["total_vcpus"] = 4
+    tf.configure(**config)
+    tf.fails("apply").says(
+        "only the servers that its earlier bid had won",
+        "had won 3 of 1",
+        "had reserved 3 of 1",
+        "held 8 of 4 vCPUs",
+    )
+    account.switch(held="", class_changes={}, delay=0.2)
+    fast(5)
+    for count in (3, 1):
+        config["vmpool"]["desired_server_count"] = count
+        tf.configure(**config)
+        tf.apply()
+        assert len(tf.state("spot_vmpool.x")["servers"]) == count
+
+
+class Workloads:
+    """Pods on a drained pool's nodes, and one on another pool's."""
+
+    def __init__(self, tf, kind):
+        self.account = account = tf.account
+        account.add_cloudspace()
+        self.pool = FLEET[kind] | NODES | {"cloudspace_name": "prod", "drain_before_delete": True}
+        self.pool["timeouts"] = {"delete": "40s"}
+        tf.configure(**{kind: self.pool})
+        tf.apply()
+        own = [each["metadata"]["name"] for each in account.nodes()]
+        account.add_pool(desired=1)
+        (other,) = eventually(
+            lambda: {each["metadata"]["name"] for each in account.nodes()} - {*own}
+        )
+        self._path = f"/api/v1/namespaces/{account.namespace}/pods"
+        owner = {"apiVersion": "apps/v1", "kind": "DaemonSet", "name": "d", "uid": "1"}
+        self._add("web", own[0], labels={"app": "web"})
+        self._add("job", own[-1])
+        self._add("daemon", own[0], ownerReferences=[owner])
+        self._add("mirror", own[0], annotations={"kubernetes.io/config.mirror": "1"})
+        self._add("elsewhere", other)
+        self._budget = f"/apis/policy/v1/namespaces/{account.namespace}/poddisruptionbudgets"
+        spec = {"minAvailable": 1, "selector": {"matchLabels": {"app": "web"}}}
+        account.kube.call("POST", self._budget, {"metadata": {"name": "web"}, "spec": spec})
+        self.allow_disruptions(0)
+
+    def _add(self, name, node, **metadata):
+        spec = {"nodeName": node, "terminationGracePeriodSeconds": 0}
+        spec["containers"] = [{"name": "c", "image": "none"}]
+        self.account.kube.call(
+            "POST", self._path, {"metadata": metadata | {"name": name}, "spec": spec}
+        )
+        status = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+        self.account.kube.call("PATCH", f"{self._path}/{name}/status", {"status": status})
+
+    def allow_disruptions(self, count):
+        status = {"observedGeneration": 1, "disruptionsAllowed": count, "desiredHealthy": 1}
+        self.account.kube.call("PATCH", f"{self._budget}/web/status", {"status": status})
+
+    def pods(self):
+        return {
+            each["metadata"]["name"] for each in self.account.kube.call("GET", self._path)["items"]
+        }
+
+    def cordons(self):
+        return sum(each["spec"].get("unschedulable", False) for each in self.account.nodes())
+
+
+@pytest.mark.parametrize("kind", ["ondemandnodepool", "autopilotnodepool"])
+def test_a_drain_honours_budgets_and_puts_things_back(tf, account, fast, kind):
+    fast(30)
+    workloads = Workloads(tf, kind)
+    tf.fails("destroy").says(
+        f"{account.namespace}/web (held by a disruption budget)", "its nodes are uncordoned"
+    )
+    assert workloads.pods() == {"web", "daemon", "mirror", "elsewhere"}
+    assert (workloads.cordons(), account.requests("DELETE")) == (0, [])
+
+    fast(1)
+    running = tf.start("destroy")
+    eventually(workloads.cordons)
+    os.killpg(running.pid, signal.SIGINT)
+    tf.finish(running, [1]).says("the run was interrupted")
+    assert workloads.cordons() == 0
+
+    workloads.allow_disruptions(1)
+    account.inject({"kind": "reply", "match": "DELETE", "status": 403})
+    tf.fails("destroy").says("Cannot delete", "its nodes are uncordoned")
+    assert (workloads.pods(), workloads.cordons()) == ({"daemon", "mirror", "elsewhere"}, 0)
+    account.inject()
+    tf.run("destroy")
+    assert account.all(f"{kind}s") == []

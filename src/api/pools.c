@@ -1,0 +1,73 @@
+#include "pools.h"
+
+#include "tfplugin6/text.h"
+#include "whole_lists.h"
+
+const spot_pool_type spot_pool_types[] = {
+    {"spotnodepools", "spot_spotnodepool", "cloudspaces", "spec.cloudSpace"},
+    {"ondemandnodepools", "spot_ondemandnodepool", "cloudspaces", "spec.cloudSpace"},
+    {"autopilotnodepools", "spot_autopilotnodepool", "cloudspaces", "spec.cloudSpace"},
+    {"vmpools", "spot_vmpool", "vmcloudspaces", "spec.vmCloudSpace"},
+    {0},
+};
+
+/* The sum of a count of the pool's own and one of each of Autopilot's allocations. */
+static int64_t total(const tf_value *pool, const char *own, const char *of_allocation) {
+    const int64_t most = INT32_MAX;
+    const tf_value *allocations = tf_dig(pool, "status.allocations");
+    int64_t sum = spot_count_at(pool, own) % most;
+    for (size_t i = 0; i < allocations->count; i++)
+        sum += spot_count_at(allocations->items[i].value, of_allocation) % most;
+    return sum;
+}
+
+int64_t spot_servers_held(const tf_value *pool) {
+    bool is_on_demand = !tf_is_null(tf_dig(pool, "status.reservedCount"));
+    return total(pool, is_on_demand ? "status.reservedCount" : "status.wonCount", "wonNodes");
+}
+
+int64_t spot_servers_wanted(const tf_value *pool) {
+    return total(pool, "spec.desired", "desiredNodes");
+}
+
+bool spot_is_autopilot_child(const tf_value *pool) {
+    return !tf_is_empty(
+        tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name"));
+}
+
+const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool) {
+    tf_builder names = {.arena = arena};
+    tf_push(&names, tf_dig(pool, "metadata.name"));
+    const tf_value *allocations = tf_dig(pool, "status.allocations");
+    for (size_t i = 0; i < allocations->count; i++)
+        tf_push(&names, tf_get(allocations->items[i].value, "spotNodePool"));
+    return tf_build(&names, TF_LIST);
+}
+
+typedef struct {
+    const char *path, *name;
+} parent_link;
+
+static bool is_child(const tf_value *pool, const void *context) {
+    const parent_link *parent = context;
+    return tf_text_equal(tf_text(tf_dig(pool, parent->path)), parent->name) &&
+           !spot_is_being_deleted(pool) && !spot_is_autopilot_child(pool);
+}
+
+spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name) {
+    tf_arena *arena = api->arena;
+    tf_builder pools = {.arena = arena};
+    for (const spot_pool_type *type = spot_pool_types; type->plural; type++) {
+        if (!tf_text_equal(type->parent_plural, parents.plural)) continue;
+        spot_collection collection = {.plural = type->plural, .namespace = parents.namespace};
+        spot_result found = spot_search(api, collection, SPOT_ANY_RECENT, is_child,
+                                        &(parent_link){type->parent_path, parent_name});
+        if (found.status != SPOT_OK) return found;
+        for (size_t i = 0; i < found.body->count; i++) {
+            const tf_value *pool = tf_with(arena, found.body->items[i].value, "plural",
+                                           tf_string(arena, type->plural));
+            tf_push(&pools, tf_with(arena, pool, "type_name", tf_string(arena, type->type_name)));
+        }
+    }
+    return spot_success(tf_build(&pools, TF_LIST));
+}

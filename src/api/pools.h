@@ -1,0 +1,29 @@
+/* What the API objects of every kind of pool have in common. Results belong to the arena. */
+#ifndef SPOT_API_POOLS_H
+#define SPOT_API_POOLS_H
+
+#include "objects.h"
+
+typedef struct {
+    const char *plural, *type_name;
+    const char *parent_plural, *parent_path;
+} spot_pool_type;
+
+/* Ends at a NULL plural. */
+extern const spot_pool_type spot_pool_types[];
+
+/* Servers that the pool has won or reserved, and servers that it asks for. */
+int64_t spot_servers_held(const tf_value *pool);
+int64_t spot_servers_wanted(const tf_value *pool);
+
+/* True for a spot pool that an Autopilot pool made. */
+bool spot_is_autopilot_child(const tf_value *pool);
+
+/* The names under which the pool's nodes are labelled: its own, or those of Autopilot's pools. */
+const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool);
+
+/* A parent's pools of every kind, from shared lists. Each has its spot_pool_type's `plural` and
+ * `type_name` as members. Autopilot's own pools, and pools that are being deleted, are left out. */
+spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name);
+
+#endif

@@ -1,0 +1,95 @@
+#include "fate.h"
+
+#include "tfplugin6/text.h"
+
+/* The CLI plans a replacement twice: as an update, and then with no prior state. The second plan
+ * gets the private state of the first, and nothing else tells it from a create. */
+static const char first_plan_key[] = "first_plan";
+
+spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name) {
+    int64_t fate = SPOT_UNSEEN;
+    tf_as_integer(&fate, spot_run_recall(op->run, plural, name));
+    return (spot_fate)fate;
+}
+
+void spot_set_fate(const spot_op *op, const char *name, spot_fate fate) {
+    spot_run_note(op->run, op->kind->plural, name, tf_integer(op->arena, fate));
+}
+
+const tf_value *spot_names_with_fate(const spot_op *op, const char *plural) {
+    return spot_run_keys(op->run, op->arena, plural);
+}
+
+typedef struct {
+    const spot_op *op;
+    const char *name;
+} parent_of;
+
+static bool has_plan(const void *context) {
+    const parent_of *parent = context;
+    return spot_fate_of(parent->op, parent->op->kind->parent.plural, parent->name) != SPOT_IN_STATE;
+}
+
+static bool is_replaced(const void *context) {
+    const parent_of *parent = context;
+    return spot_fate_of(parent->op, parent->op->kind->parent.plural, parent->name) != SPOT_KEPT;
+}
+
+bool spot_await_parent_plan(const spot_op *op, const char *parent_name) {
+    static const char never_planned[] = "parents that were waited for in vain";
+    const tf_millis for_a_refresh = 2 * TF_SECOND, for_a_second_plan = 100;
+    parent_of parent = {op, parent_name};
+    if (has_plan(&parent) || spot_run_recall(op->run, never_planned, parent_name)->truth)
+        return false;
+    if (spot_run_await(op->run, for_a_refresh, has_plan, &parent) == SPOT_NEVER_NOTED)
+        spot_run_note(op->run, never_planned, parent_name, &tf_true);
+    else
+        spot_run_await(op->run, for_a_second_plan, is_replaced, &parent);
+    return true;
+}
+
+static const char *planned_name(const spot_op *op, const tf_change *change) {
+    return op->kind->name_argument ? tf_text(tf_get(change->planned, op->kind->name_argument))
+                                   : NULL;
+}
+
+void spot_find_what_is_replaced(spot_op *op, const tf_change *change) {
+    if (tf_is_null(change->planned)) return;
+    if (!tf_is_null(change->prior)) {
+        if (tf_change_replaces(change)) op->replaces = op->name;
+        return;
+    }
+    const tf_value *first_plan = tf_private_get(op->call, first_plan_key);
+    op->replaces = tf_text(tf_get(first_plan, "id"));
+    op->hides_warnings = op->replaces && !tf_get(first_plan, "replaces")->truth;
+    op->was_checked = op->replaces && !op->hides_warnings;
+    if (op->replaces) return;
+
+    /* A tainted object has no first plan, but its state was opened. */
+    const char *name = planned_name(op, change);
+    spot_fate fate = spot_fate_of(op, op->kind->plural, name);
+    if (fate == SPOT_IN_STATE || fate == SPOT_DESTROYED) op->replaces = name;
+}
+
+void spot_record_plan(spot_op *op, const tf_change *change) {
+    const char *name = planned_name(op, change);
+    spot_forget_first_plan(op->call);
+    if (tf_is_null(change->planned)) {
+        /* Another resource may have planned a new object of this name. */
+        spot_fate before = spot_fate_of(op, op->kind->plural, op->name);
+        spot_set_fate(op, op->name, before == SPOT_REPLACED ? SPOT_REPLACED : SPOT_DESTROYED);
+        return;
+    }
+    if (!tf_is_null(change->prior)) {
+        tf_private_set(op->call, first_plan_key,
+                       TF_MAP_OF(op->arena, {"id", tf_string(op->arena, op->name)},
+                                 {"replaces", tf_bool(op->replaces)}));
+        if (!op->replaces) spot_set_fate(op, op->name, SPOT_KEPT);
+    }
+    bool is_renamed = name && !tf_text_equal(name, op->replaces);
+    spot_set_fate(op, op->replaces, is_renamed ? SPOT_DESTROYED : SPOT_REPLACED);
+    if (is_renamed && spot_fate_of(op, op->kind->plural, name) != SPOT_KEPT)
+        spot_set_fate(op, name, SPOT_CREATED);
+}
+
+void spot_forget_first_plan(tf_call *call) { tf_private_set(call, first_plan_key, &tf_null); }

@@ -1,0 +1,34 @@
+/* What this run knows of each object that the CLI has shown it. */
+#ifndef SPOT_ENGINE_FATE_H
+#define SPOT_ENGINE_FATE_H
+
+#include "kind.h"
+
+typedef enum {
+    SPOT_UNSEEN,
+    SPOT_IN_STATE, /* Its state was opened, and it has no plan yet. A tainted object never gets one.
+                    */
+    SPOT_KEPT,     /* Unchanged, or updated in place. */
+    SPOT_CREATED,
+    SPOT_REPLACED, /* By a new object, which for a kind with chosen names has the same name. */
+    SPOT_DESTROYED,
+    SPOT_GONE, /* Not just planned: this run deleted it, or found it missing. */
+} spot_fate;
+
+spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name);
+void spot_set_fate(const spot_op *op, const char *name, spot_fate fate);
+/* A list, in the arena, of the names in `plural` that have a fate. */
+const tf_value *spot_names_with_fate(const spot_op *op, const char *plural);
+
+/* Gives the parent's plan a moment to finish, if this run has begun it. That can only be so when
+ * the child does not depend on the parent, and then the result is true. */
+bool spot_await_parent_plan(const spot_op *op, const char *parent_name);
+
+/* Sets op->replaces and op->hides_warnings, once `change->replace` is final. */
+void spot_find_what_is_replaced(spot_op *op, const tf_change *change);
+/* Records a plan that has no errors. */
+void spot_record_plan(spot_op *op, const tf_change *change);
+/* Drops from private state what spot_record_plan put there for the CLI's second plan. */
+void spot_forget_first_plan(tf_call *call);
+
+#endif

@@ -1,0 +1,103 @@
+/* Replacing a pool takes its nodes away. This says how many, and refuses a plan that would
+ * delete the pool and then fail to make the next one. */
+#include <inttypes.h>
+
+#include "fate.h"
+#include "feature_list.h"
+#include "pool_replacement.h"
+#include "pools.h"
+#include "pulumi.h"
+
+static const char *doubtful_topic(const spot_op *op, const char *plural) {
+    return tf_format(op->arena, "doubtful updates of %s", plural);
+}
+
+void spot_note_doubtful_update(const spot_op *op, const char *attribute) {
+    spot_run_note(op->run, doubtful_topic(op, op->kind->plural), op->name,
+                  tf_string(op->arena, attribute));
+}
+
+/* Null if it cannot be read. */
+static const tf_value *old_pool(spot_op *op) {
+    if (!op->live) {
+        const tf_value *pool = spot_get_advisory(op, op->kind->plural, op->replaces);
+        if (tf_is_null(pool)) return pool;
+        op->live = pool;
+    }
+    return op->live;
+}
+
+const char *spot_nodes_at_stake(spot_op *op) {
+    if (!op->replaces) return "";
+    const tf_value *pool = old_pool(op);
+    int64_t count = spot_servers_held(pool);
+    const char *nodes = tf_is_null(pool) ? "whatever nodes it has"
+                                         : tf_format(op->arena, "its %" PRId64 " node%s", count,
+                                                     count == 1 ? "" : "s");
+    return tf_format(op->arena, " This plan deletes the %s, with %s.", spot_subject(op), nodes);
+}
+
+void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,
+                                 const char *detail) {
+    if (!op->replaces) {
+        tf_warning(op->call, TF_AT(attribute), summary, "%s", detail);
+        return;
+    }
+    tf_error(op->call, TF_AT(attribute), summary,
+             "%s\n\nNothing was changed.%s Making the new pool would then fail. %s", detail,
+             spot_nodes_at_stake(op), spot_how_to_destroy_despite_plan(op));
+}
+
+void spot_report_unchecked(spot_op *op, const char *what) {
+    if (op->replaces)
+        tf_warning(op->call, NULL, "The replacement could not be checked",
+                   "%s, so Spot may refuse the new pool.%s", what, spot_nodes_at_stake(op));
+}
+
+static void check_parent_update(spot_op *op, const tf_change *change) {
+    const spot_parent *parent = &op->kind->parent;
+    const char *name = tf_text(tf_get(change->planned, parent->attribute));
+    const char *attribute =
+        tf_text(spot_run_recall(op->run, doubtful_topic(op, parent->plural), name));
+    if (!attribute || !spot_deletes_children_first(op)) return;
+    spot_report_certain_refusal(
+        op, parent->attribute, "Apply these changes one at a time",
+        tf_format(
+            op->arena,
+            "The same plan changes %s of the %s \"%s\", which Spot is likely to refuse. That "
+            "update would run after this pool is deleted, and before its successor is made. Apply "
+            "the two changes one at a time.",
+            attribute, parent->noun, name));
+}
+
+/* The provider cannot see create_before_destroy, so it trusts the two settings that go with it. */
+static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
+    const tf_value *key = tf_get(change->planned, "key");
+    const tf_value *waits = spot_find_field(op->kind->fields, "wait_for_nodes")
+                                ? tf_get(change->planned, "wait_for_nodes")
+                                : tf_get(change->planned, "wait_until_ready");
+    return waits->truth && tf_is_present(key) && tf_equal(key, tf_get(change->prior, "key"));
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    if (!op->replaces || op->was_checked) return;
+    check_parent_update(op, change);
+    if (op->call->failed || op->hides_warnings || is_set_up_to_move(op, change)) return;
+
+    /* A parent that is going has a warning of its own, which counts these nodes. */
+    const spot_parent *parent = &op->kind->parent;
+    spot_fate fate =
+        spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
+    if (fate == SPOT_REPLACED || fate == SPOT_DESTROYED) return;
+    const tf_value *pool = old_pool(op);
+    if (!tf_is_null(pool) && !spot_servers_held(pool)) return;
+    bool has_nodes = spot_find_field(op->kind->fields, "wait_for_nodes");
+    tf_warning(
+        op->call, NULL, "Replacing this pool takes its nodes away",
+        "New servers can take 45 minutes to be ready.%s To keep the old ones until then, first "
+        "apply key and %s = true by themselves, and let the new pool be made before the old one "
+        "is deleted.",
+        spot_nodes_at_stake(op), has_nodes ? "wait_for_nodes" : "wait_until_ready");
+}
+
+const spot_feature spot_pool_replacement = {.check_plan = check_plan};

@@ -1,0 +1,20 @@
+/* For the features that know why a replacement could fail. Text belongs to the arena. */
+#ifndef SPOT_FEATURES_POOL_REPLACEMENT_H
+#define SPOT_FEATURES_POOL_REPLACEMENT_H
+
+#include "kind.h"
+
+/* A sentence on the nodes that this plan's replacement takes away, or "" if it replaces nothing. */
+const char *spot_nodes_at_stake(spot_op *op);
+
+/* Reports a new pool that Spot will refuse. That is an error if the plan first deletes a pool, and
+ * otherwise a warning. `detail` gives the cause and the remedy. */
+void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,
+                                 const char *detail);
+/* Warns, for a replacement, that `what` could not be checked. */
+void spot_report_unchecked(spot_op *op, const char *what);
+
+/* For a cloudspace's plan: notes that Spot is likely to refuse its change of `attribute`. */
+void spot_note_doubtful_update(const spot_op *op, const char *attribute);
+
+#endif

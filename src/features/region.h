@@ -1,0 +1,11 @@
+/* For the features that tie a pool to its parent's region. */
+#ifndef SPOT_FEATURES_REGION_H
+#define SPOT_FEATURES_REGION_H
+
+#include "kind.h"
+
+/* Reports `attribute`, whose `value` is in `region`, if the pool's parent is in another. */
+void spot_check_parent_region(spot_op *op, const tf_change *change, const char *attribute,
+                              const char *value, const char *region);
+
+#endif

@@ -1,0 +1,9 @@
+/* For the features that take a webhook. */
+#ifndef SPOT_FEATURES_WEBHOOK_H
+#define SPOT_FEATURES_WEBHOOK_H
+
+#include "tfplugin6/schema.h"
+
+tf_validator spot_validate_webhook;
+
+#endif
