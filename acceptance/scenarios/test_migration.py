@@ -61,6 +61,10 @@ def test_the_schema_contains_that_of_0_1_4(tf):
         f"data.spot_{path}": ("string", {"sensitive"})
         for path in ("kubeconfig.raw", "cloudspace.token", "cloudspace.kubeconfig")
     }
+    expected |= {
+        f"data.spot_{kind}.cloudspace_name": ("string", {"optional"})
+        for kind in ("spotnodepool", "ondemandnodepool")
+    }
     # There these could be set and were never filled. Here they can still be set.
     expected["data.spot_cloudspace.preemption_webhook"] = ("string", {"computed"})
     for pool in ("spotnodepool", "ondemandnodepool"):

@@ -32,8 +32,46 @@ def test_the_count_of_ready_nodes_never_falls(tf, account, size):
     assert "takes its nodes away" not in tf.converge().text
     assert watch.assert_one_pool(LARGE, size) == tf.state("spot_spotnodepool.x")["id"]
     assert 16 in account.ready_history()
+
+
+def test_replacing_a_keyed_pool_by_its_like_takes_a_new_key(tf, account):
+    pool, watch = running_pool(tf, "fixed")
+    old = tf.state("spot_spotnodepool.x")["id"]
+    tf.fails("apply", "-replace=spot_spotnodepool.x").says("change key in the same run")
+    assert watch.assert_one_pool(MEDIUM, "fixed") == tf.state("spot_spotnodepool.x")["id"] == old
+    tf.configure(spotnodepool=pool | {"key": "next"})
     tf.converge("-replace=spot_spotnodepool.x")
-    assert watch.assert_one_pool(LARGE, size) == tf.state("spot_spotnodepool.x")["id"]
+    assert watch.assert_one_pool(MEDIUM, "fixed") == tf.state("spot_spotnodepool.x")["id"] != old
+
+
+@EACH_SIZE
+def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account, size, fast):
+    account.add_cloudspace()
+    account.switch(held="readiness")
+    fast(10)
+    tf.configure(spotnodepool=MOVABLE | SIZES[size] | {"timeouts": {"create": "10s"}})
+    tf.fails("apply").says("tainted")
+    first = tf.state("spot_spotnodepool.x")["id"]
+    tf.fails("apply").says("was deleted again")
+    assert account.only("spotnodepools")["metadata"]["name"] == first
+    account.switch(held="")
+    tf.configure(spotnodepool=MOVABLE | SIZES[size])
+    tf.converge()
+    assert account.only("spotnodepools")["metadata"]["name"] != first
+
+
+def test_lost_state_is_not_taken_for_a_move(tf, account):
+    pool = FLEET["spotnodepool"] | {"key": "workers"}
+    tf.configure(cloudspace=FLEET["cloudspace"], spotnodepool=pool)
+    tf.apply()
+    old = tf.state("spot_spotnodepool.x")["id"]
+    tf.run("state", "rm", "spot_spotnodepool.x")
+    tf.configure(cloudspace=FLEET["cloudspace"], spotnodepool=pool | {"server_class": LARGE})
+    tf.fails("apply").says(f"terraform import spot_spotnodepool.NAME {old}")
+    assert account.only("spotnodepools")["metadata"]["name"] == old
+    # With no refresh, nothing tells this plan from a move. The next one names the leftover.
+    tf.apply("-refresh=false")
+    tf.assert_empty_plan().says(f'took over from the pool "{old}", which still runs')
 
 
 def test_a_successor_follows_the_old_pools_count_within_its_bounds(tf, account):

@@ -103,8 +103,8 @@ def test_timeouts_bound_the_retries_of_a_write(tf, account, fast):
     account.inject({"kind": "error-page", "match": "/namespaces/.*cloudspaces"})
     tf.configure(cloudspace=CLOUDSPACE | {"timeouts": {"create": "10s"}})
     tf.fails("apply").says("upstream is down")
-    # Two minutes of retries would be over 20.
-    assert len(account.requests(path="cloudspaces")) <= 16
+    # Ten seconds of backoff hold at most 7 tries, and two minutes at least 17.
+    assert len(account.requests("POST", "cloudspaces")) <= 7
 
 
 def test_a_stalled_catalogue_is_given_up_at_its_first_try(tf, account):

@@ -62,6 +62,10 @@ static bool clean_up_failed_create(spot_op *op, const tf_value *planned) {
     }
     tf_add_to_error(op->call, tf_format(op->arena, "The %s was made, and is billed. %s", subject,
                                         spot_what_follows_a_failed_create(op)));
+    if (spot_keeps_failed_creates(op)) {
+        FOR_EACH_HOOK (feature, op->kind, after_tainted_create)
+            feature->after_tainted_create(op, planned);
+    }
     return true;
 }
 

@@ -6,8 +6,7 @@
 
 typedef enum {
     SPOT_UNSEEN,
-    SPOT_IN_STATE, /* Its state was opened, and it has no plan yet. A tainted object never gets one.
-                    */
+    SPOT_IN_STATE, /* Its state was opened, and it has no plan yet, or is tainted. */
     SPOT_KEPT,     /* Unchanged, or updated in place. */
     SPOT_CREATED,
     SPOT_REPLACED, /* By a new object, which for a kind with chosen names has the same name. */

@@ -68,6 +68,8 @@ typedef struct {
     /* Whether to delete a new object again after a later step failed. With this hook, a new object
      * whose wait does not finish is always a failure. */
     bool (*undoes_create)(spot_op *op);
+    /* The new object stays after such a failure, and is saved as tainted. */
+    void (*after_tainted_create)(spot_op *op, const tf_value *planned);
     /* op->live is set. */
     bool (*before_delete)(spot_op *op, const tf_value *state);
     /* Puts back what `before_delete` did, when the object is staying after all. */
@@ -111,8 +113,7 @@ struct spot_kind {
     /* The argument that names a new object. With none, its name is a UUID. */
     const char *name_argument;
     spot_parent parent;
-    /* Attributes that rackerlabs/spot let users set on the data source, to no effect. May be NULL.
-     */
+    /* What rackerlabs/spot let users set on the data source, to no effect. May be NULL. */
     const char *const *ignored_in_data_source;
     const spot_field *data_source_fields; /* Set by spot_kind_assemble. */
 };

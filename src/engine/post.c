@@ -56,8 +56,7 @@ static spot_result attempt_create(const spot_api *api, void *context) {
     bool never_arrived = !sent.code || sent.code == 429 || sent.status == SPOT_SIGNED_OUT;
     if (never_arrived && !work->maybe_made) return sent;
 
-    /* Even a refusal is checked: the request may have arrived twice, and succeeded the first time.
-     */
+    /* Even a refusal is checked: the request may have arrived twice, and been taken once. */
     spot_result found = read_back(api, work->op, sent.retry_after);
     sent.retry_after = 0;
     if (found.status == SPOT_OK && is_ours(work, found.body)) return found;

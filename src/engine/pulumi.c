@@ -72,6 +72,8 @@ bool spot_deletes_children_first(const spot_op *op) { return !is_pulumi(op->run)
 /* The bridge plans again for each update, and gives a replacement's create no private state. */
 bool spot_plans_each_resource_once(const spot_op *op) { return !is_pulumi(op->run); }
 
+bool spot_hides_predecessors(const spot_op *op) { return !is_pulumi(op->run); }
+
 /* The bridge discards the state that comes with an error. */
 bool spot_keeps_failed_creates(const spot_op *op) { return !is_pulumi(op->run); }
 

@@ -26,6 +26,9 @@ bool spot_deletes_children_first(const spot_op *op);
 /* Whether each resource is planned just once in a run, apart from a replacement's second plan. */
 bool spot_plans_each_resource_once(const spot_op *op);
 
+/* Whether a create can be half of a replacement whose old object this process has not seen. */
+bool spot_hides_predecessors(const spot_op *op);
+
 /* Whole sentences. */
 const char *spot_how_to_adopt_or_forget(const spot_op *op);
 const char *spot_how_to_destroy_despite_plan(const spot_op *op);

@@ -6,6 +6,7 @@
 
 bool spot_read(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, *state);
+    spot_run_note_planning(op.run);
     if (!op.api.client) {
         tf_warning(call, NULL, "Not refreshed",
                    "The spot provider's settings are not known until apply, so the %s is shown as "

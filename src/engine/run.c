@@ -17,6 +17,7 @@ typedef struct note {
 
 struct spot_record {
     atomic_long notes_taken, waiters;
+    atomic_bool is_planning;
     pthread_mutex_t lock; /* Guards the rest. */
     tf_arena *arena;
     note *buckets[BUCKETS];
@@ -85,6 +86,12 @@ const tf_value *spot_run_keys(spot_run *run, tf_arena *arena, const char *topic)
     pthread_mutex_unlock(&run->record->lock);
     return tf_build(&keys, TF_LIST);
 }
+
+void spot_run_note_planning(spot_run *run) {
+    if (run) atomic_store(&run->record->is_planning, true);
+}
+
+bool spot_run_is_planning(spot_run *run) { return run && atomic_load(&run->record->is_planning); }
 
 spot_run_wait spot_run_await(spot_run *run, tf_millis quiet, bool (*is_known)(const void *context),
                              const void *context) {

@@ -26,6 +26,11 @@ const tf_value *spot_run_keys(spot_run *run, tf_arena *arena, const char *topic)
 /* The last value noted, which the run owns, or else null. */
 const tf_value *spot_run_recall(spot_run *run, const char *topic, const char *key);
 
+/* Terraform plans each change again during the apply, in a new process, with the same calls. Only
+ * a refresh shows that a process is not applying. */
+void spot_run_note_planning(spot_run *run);
+bool spot_run_is_planning(spot_run *run);
+
 /* The CLI plans unrelated resources at the same time, in no order. This gives the other calls a
  * moment to note what `is_known` needs. It gives up when nothing new has been noted for `quiet`
  * on the wall clock, and at once if several calls are waiting, since each holds one of the CLI's

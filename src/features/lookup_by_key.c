@@ -1,6 +1,7 @@
 /* A pool's data source can find it by its key, and its list resource shows that. It needs
  * spot_pool_key. */
 #include "feature_list.h"
+#include "key_holders.h"
 #include "pool_key.h"
 #include "tfplugin6/text.h"
 

@@ -8,6 +8,7 @@
 #include "pool_nodes.h"
 #include "pool_replacement.h"
 #include "pools.h"
+#include "unfinished_move.h"
 #include "wait.h"
 
 // clang-format off
@@ -76,11 +77,10 @@ static void report_wait_result(spot_op *op, const tf_value *pool, const char *ho
              spot_subject(op), how_far);
 }
 
-/* After a killed run, the CLI can be asked to delete a pool whose successor nobody has waited for.
- */
+/* After a killed run, the CLI can delete a pool whose successor nobody has waited for. */
 static bool before_delete(spot_op *op, const tf_value *state) {
     if (!wants_wait(state) || !spot_key_of(op->live)) return true;
-    const tf_value *successor = spot_unfinished_successor(op, &op->api, op->uid);
+    const tf_value *successor = spot_unfinished_successor(op, &op->api);
     if (!successor)
         return tf_error(op->call, NULL, "Cannot list the pools",
                         "The %s is kept, since it may have a successor "

@@ -4,6 +4,23 @@
 #include "feature_list.h"
 #include "pools.h"
 #include "pulumi.h"
+#include "tfplugin6/text.h"
+
+/* Without a key there is no telling which pool this one replaces. It may be any of its kind and its
+ * cloudspace that has servers, and that this apply has not shown to be new or to stay. */
+static bool may_replace_another(spot_op *op) {
+    if (spot_load_live(op).status != SPOT_OK) return false;
+    spot_result pools = spot_list(&op->api, spot_collection_of(op));
+    for (size_t i = 0; pools.status == SPOT_OK && i < pools.body->count; i++) {
+        const tf_value *pool = pools.body->items[i].value;
+        spot_fate fate = spot_fate_of(op, op->kind->plural, spot_name_of(pool));
+        if ((fate == SPOT_UNSEEN || fate == SPOT_IN_STATE) && spot_servers_held(pool) &&
+            !spot_is_being_deleted(pool) && !spot_is_autopilot_child(pool) &&
+            tf_text_equal(spot_parent_name(op->kind, pool), spot_parent_name(op->kind, op->live)))
+            return true;
+    }
+    return false;
+}
 
 static bool predecessor_still_stands(spot_op *op) {
     if (op->predecessor_stands) {
@@ -11,13 +28,7 @@ static bool predecessor_still_stands(spot_op *op) {
         op->predecessor_stands = !spot_is_gone(spot_load_live(&old));
         return op->predecessor_stands;
     }
-    /* Without a key there is no telling which pool this one replaces. It may be any that this apply
-     * has opened, and has neither updated nor deleted. */
-    const tf_value *names = spot_names_with_fate(op, op->kind->plural);
-    for (size_t i = 0; i < names->count; i++)
-        if (spot_fate_of(op, op->kind->plural, names->items[i].value->text) == SPOT_IN_STATE)
-            return true;
-    return false;
+    return spot_hides_predecessors(op) && may_replace_another(op);
 }
 
 /* Otherwise its servers may be all that the cluster has, so it stays, tainted. */

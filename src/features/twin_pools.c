@@ -1,6 +1,7 @@
 /* After lost state or a killed run, a plan would make a pool again. This warns of that. */
 #include "fate.h"
 #include "feature_list.h"
+#include "key_holders.h"
 #include "pool_key.h"
 #include "pools.h"
 #include "pulumi.h"
@@ -44,25 +45,57 @@ static bool is_twin(const tf_value *pool, const void *context) {
     bool has_parent = wanted_parent
                           ? tf_text_equal(parent, wanted_parent)
                           : spot_fate_of(op, op->kind->parent.plural, parent) == SPOT_CREATED;
-    if (!has_parent || !is_unseen(op, pool) || spot_is_being_deleted(pool) ||
-        spot_is_autopilot_child(pool))
-        return false;
-    return (key && tf_text_equal(key, spot_key_of(pool))) ||
-           (!spot_key_of(pool) && has_same_arguments(op, pool, work->planned));
+    if (!has_parent || spot_is_being_deleted(pool) || spot_is_autopilot_child(pool)) return false;
+    if (spot_key_of(pool)) return tf_text_equal(key, spot_key_of(pool));
+    return is_unseen(op, pool) && has_same_arguments(op, pool, work->planned);
 }
 
+/* What a killed move left behind is found again by the create, and is no twin. */
+static bool follows_a_pool_in_state(const search *work, const tf_value *pool) {
+    for (size_t i = 0; i < work->twins->count; i++) {
+        const tf_value *other = work->twins->items[i].value;
+        if (spot_is_successor(pool, other) && !is_unseen(work->op, other)) return true;
+    }
+    return false;
+}
+
+/* Of the two ends of a move, this is the older: once that is imported, the move resumes. */
 static const tf_value *first_unseen(const search *work) {
-    for (size_t i = 0; i < work->twins->count; i++)
-        if (is_unseen(work->op, work->twins->items[i].value)) return work->twins->items[i].value;
-    return NULL;
+    const tf_value *found = NULL;
+    for (size_t i = 0; i < work->twins->count; i++) {
+        const tf_value *pool = work->twins->items[i].value;
+        if (is_unseen(work->op, pool) && !follows_a_pool_in_state(work, pool) &&
+            (!found || spot_is_successor(found, pool)))
+            found = pool;
+    }
+    return found;
 }
 
 static bool are_all_seen(const void *work) { return !first_unseen(work); }
 
+static void report_twin(spot_op *op, const tf_value *twin, bool apply_would_make_it) {
+    spot_op other = spot_op_for_object(op, twin);
+    if (apply_would_make_it)
+        tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
+                 "The %s has the key \"%s\", and is not in state. If it is another pool, choose "
+                 "another key. If an earlier run made it for this resource, adopt it:\n\n%s\n\n%s",
+                 spot_subject(&other), spot_key_of(twin), spot_import_commands(&other),
+                 spot_how_to_destroy_despite_plan(op));
+    else
+        tf_warning(
+            op->call, NULL, "A pool just like this one already exists",
+            "The %s has the same %s, and this run has not come across it in state. If no other "
+            "resource manages it, %s Adopt it instead:\n\n%s",
+            spot_subject(&other), spot_key_of(twin) ? "key" : "arguments",
+            spot_key_of(twin)
+                ? "the apply will stop here."
+                : "it may be left from lost state or a killed run, and you would pay for both.",
+            spot_import_commands(&other));
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!tf_is_null(change->prior) || op->replaces || !op->api.client) return;
-    /* The CLI plans again during an apply, when it no longer shows the pools that stay as they are.
-     */
+    /* The CLI plans again during an apply, without showing the pools that stay as they are. */
     if (spot_client_has_written(op->api.client)) return;
     spot_api api;
     op->namespace = spot_advisory_sign_in(&api, op);
@@ -70,24 +103,14 @@ static void check_plan(spot_op *op, const tf_change *change) {
     search work = {.op = op, .planned = change->planned};
     spot_result found = spot_search(&api, spot_collection_of(op), SPOT_ANY_RECENT, is_twin, &work);
     work.twins = found.body;
-    if (found.status != SPOT_OK ||
-        spot_run_await(op->run, 500, are_all_seen, &work) != SPOT_NEVER_NOTED)
-        return;
+    if (found.status != SPOT_OK || are_all_seen(&work)) return;
+    /* This is how the apply of a move looks, so only a plan can tell that state is lost. */
+    bool looks_like_a_move = spot_key_of(first_unseen(&work)) && spot_hides_predecessors(op) &&
+                             spot_needs_replacing(op, first_unseen(&work), change->planned);
+    if (looks_like_a_move && !spot_run_is_planning(op->run)) return;
+    if (spot_run_await(op->run, 500, are_all_seen, &work) != SPOT_NEVER_NOTED) return;
     const tf_value *twin = first_unseen(&work);
-    if (!twin) return;
-
-    spot_op other = spot_op_for_object(op, twin);
-    bool has_same_key = spot_key_of(twin) &&
-                        tf_text_equal(spot_key_of(twin), tf_text(tf_get(change->planned, "key")));
-    tf_warning(op->call, NULL, "A pool just like this one already exists",
-               "The %s has the same %s, and this run has not come across it in state. If no other "
-               "resource manages "
-               "it, %s Adopt it instead:\n\n%s",
-               spot_subject(&other), has_same_key ? "key" : "arguments",
-               has_same_key
-                   ? "the apply will stop here."
-                   : "it may be left from lost state or a killed run, and you would pay for both.",
-               spot_import_commands(&other));
+    if (twin) report_twin(op, twin, looks_like_a_move);
 }
 
 const spot_feature spot_twin_pools = {.check_plan = check_plan};

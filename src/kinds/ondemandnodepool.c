@@ -8,11 +8,12 @@ const spot_kind spot_ondemandnodepool = {
            "wanted servers are reserved.",
     .api_kind = "OnDemandNodePool",
     .plural = "ondemandnodepools",
-    .features = FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
-                         &spot_pool_key, &spot_lookup_by_key, &spot_in_cloudspace,
-                         &spot_server_class, &spot_reservation, &spot_node_metadata,
-                         &spot_wait_until_ready, &spot_node_readiness, &spot_drain,
-                         &spot_pool_replacement, &spot_twin_pools, &spot_rollback),
+    .features =
+        FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
+                 &spot_pool_key, &spot_succession, &spot_unfinished_move, &spot_lookup_by_key,
+                 &spot_in_cloudspace, &spot_server_class, &spot_reservation, &spot_node_metadata,
+                 &spot_wait_until_ready, &spot_node_readiness, &spot_drain, &spot_pool_replacement,
+                 &spot_twin_pools, &spot_rollback),
     .parent = SPOT_CLOUDSPACE_PARENT,
     .ignored_in_data_source = (const char *const[]){"labels", "annotations", "taints", NULL},
 };

@@ -1,0 +1,32 @@
+/* Which pools have a key, and what each is to a pool that wants it. The arena owns the results. */
+#ifndef SPOT_FEATURES_KEY_HOLDERS_H
+#define SPOT_FEATURES_KEY_HOLDERS_H
+
+#include "kind.h"
+
+/* Holds the uid of the pool that this one was made to replace. */
+#define SPOT_PREDECESSOR_PATH "metadata.annotations.terraform-provider-spot/replaces"
+/* Set on a pool that was saved as tainted. */
+#define SPOT_TAINTED_PATH "metadata.annotations.terraform-provider-spot/tainted"
+
+/* Each may be NULL. */
+typedef struct {
+    const tf_value *predecessor; /* The pool that a create replaces. */
+    const tf_value *successor;   /* What an earlier try at the same create left behind. */
+    const tf_value *stranger;    /* A pool that is in the way. */
+} spot_key_holders;
+
+/* For the key in `edit->after`. False after reporting a failure. */
+bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit *edit);
+
+/* True if `pool` was made to replace `of`, which may be NULL. */
+bool spot_is_successor(const tf_value *pool, const tf_value *of);
+/* The first attribute in which `pool` could not be changed to match `wanted`, or NULL. */
+const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
+                                      const tf_value *wanted);
+/* True if Terraform could be replacing `pool` by one with the `wanted` arguments. It shows a
+ * provider nothing of the old object before it applies a create_before_destroy, so only a change
+ * that needs a replacement, or a taint, tells that from lost state. */
+bool spot_needs_replacing(const spot_op *op, const tf_value *pool, const tf_value *wanted);
+
+#endif
