@@ -13,10 +13,10 @@ add_layer(engine spot_api)
 add_layer(features spot_engine)
 add_layer(kinds spot_features)
 add_layer(sources spot_features)
-add_layer(commands spot_features)
+add_layer(commands "spot_kinds;spot_sources")
 
 add_library(spot_provider STATIC provider.c)
-target_link_libraries(spot_provider PUBLIC spot_kinds spot_sources spot_commands)
+target_link_libraries(spot_provider PUBLIC spot_commands)
 
 add_executable(terraform-provider-spot main.c)
 target_link_libraries(terraform-provider-spot spot_provider)

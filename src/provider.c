@@ -88,7 +88,9 @@ tf_provider spot_provider(tf_arena *arena) {
     return (tf_provider){
         .address = "terraform.local/local/spot",
         .version = SPOT_VERSION,
-        .more_usage = "  kubectl-token  print a token for kubectl, as an exec credential\n",
+        .more_usage =
+            "  check          test the provider's assumptions against your account, by reading\n"
+            "  kubectl-token  print a token for kubectl, as an exec credential\n",
         .successor_of = "rackerlabs/spot",
         .schema =
             {.description =

@@ -10,7 +10,7 @@ import uuid
 
 from sandbox.crds import KINDS
 from sandbox.kube import Kube, path_of
-from sandbox.organization import CLIENT_ID
+from sandbox.organization import CLIENT_ID, LENIENT, Switches
 from sandbox.simulation import OWNER_LABEL
 from sandbox.tools import ROOT
 
@@ -53,6 +53,11 @@ class Account:
         )
         self.token = self.environment["RXTSPOT_TOKEN"]
         self._seen = 0
+        self.switch(**LENIENT)
+
+    def be_strict(self):
+        """Goes back to the sandbox's defaults."""
+        self.switch(**{name: getattr(Switches(), name) for name in LENIENT})
 
     def _do(self, action, **content):
         return self._control.call("POST", f"/{self.namespace}/{action}", content)

@@ -77,7 +77,8 @@ def test_up_refresh_update_and_destroy(stack, account, program, tmp_path):
     assert account.names() == stack.tracked() == set()
 
 
-def test_a_second_preview_of_the_example_changes_no_resource(stack, program):
+def test_a_second_preview_of_the_example_changes_no_resource(stack, account, program):
+    account.be_strict()
     stack.up(program)
     for _ in range(2):
         assert json.loads(stack.run("preview", "--json").stdout)["changeSummary"].keys() == {"same"}

@@ -1,16 +1,18 @@
-"""Runs the sandbox until it is stopped."""
+"""Runs the sandbox until it is stopped, or for the length of one command."""
 
 import argparse
 import json
+import os
 import shlex
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
 import time
 from pathlib import Path
 
-from . import catalogue, crds
+from . import catalogue, crds, market
 from .control import Control, environment
 from .control_plane import control_plane
 from .controller import Controller
@@ -24,21 +26,40 @@ def install(kube: Kube) -> None:
         kube.call("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", definition)
     # For its first 5 s, each create of a new kind is held for 2 s.
     time.sleep(5.2)
-    kube.call("POST", "/api/v1/namespaces/default/configmaps", catalogue.version_matrix())
     for region in catalogue.regions():
         kube.call("POST", f"{API}/regions", region)
     for server_class in catalogue.SERVER_CLASSES.values():
         kube.call("POST", f"{API}/serverclasses", server_class)
 
 
-def announce_to_user(gateway: Gateway) -> None:
+def user_environment(gateway: Gateway, controller: Controller) -> dict[str, str]:
     org = gateway.add_organization()
     org.switches.delay = 1
-    for name, value in environment(gateway, org).items():
+    control = Listener(gateway.identity.server_context(), Control(gateway, controller).route)
+    address = f"{control.server_port} {org.namespace} {gateway.kube.token}"
+    return environment(gateway, org) | {market.CONTROL_VARIABLE: address}
+
+
+def announce_to_user(variables: dict[str, str]) -> None:
+    for name, value in variables.items():
         print(f"export {name}={shlex.quote(value)}")
     print(
         "# The sandbox is ready. Paste those lines into another shell; Ctrl-C stops it.", flush=True
     )
+
+
+def run_command(command: list[str], directory: str, variables: dict[str, str]) -> int:
+    """Returns its status as a shell would. After an interrupt, the command can still clean up."""
+    try:
+        process = subprocess.Popen(command, cwd=directory, env=os.environ | variables)
+    except OSError as error:
+        print(f"error: cannot run {command[0]}: {error.strerror}", file=sys.stderr)
+        return 127
+    signal.signal(signal.SIGINT, lambda *_: None)  # The terminal sends it to the command too.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: process.send_signal(received))
+    status = process.wait()
+    return status if status >= 0 else 128 - status
 
 
 def announce_to_tests(gateway: Gateway, controller: Controller) -> None:
@@ -54,14 +75,26 @@ def announce_to_tests(gateway: Gateway, controller: Controller) -> None:
     print(json.dumps(info), flush=True)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/sandbox", description=__doc__)
     parser.add_argument(
         "--for-tests",
         action="store_true",
         help="print the control API's address as JSON, and stop when standard input closes",
     )
-    for_tests = parser.parse_args().for_tests
+    parser.add_argument("--directory", default=".", help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--price",
+        nargs=2,
+        metavar=("CLASS", "PRICE"),
+        help="move a class's market price in the sandbox that the environment points at",
+    )
+    parser.add_argument(
+        "command", nargs="*", help="after --, a command to run against a fresh sandbox"
+    )
+    options = parser.parse_args()
+    if options.price:
+        return market.move_price(*options.price)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: sys.exit(0))
     with (
@@ -71,12 +104,17 @@ def main() -> None:
         install(kube)
         gateway = Gateway(kube, Path(name))
         controller = Controller(gateway)
-        if for_tests:
+        if options.for_tests:
             announce_to_tests(gateway, controller)
             sys.stdin.read()
+        elif options.command:
+            return run_command(
+                options.command, options.directory, user_environment(gateway, controller)
+            )
         else:
-            announce_to_user(gateway)
+            announce_to_user(user_environment(gateway, controller))
             threading.Event().wait()
+    return 0
 
 
-main()
+sys.exit(main())

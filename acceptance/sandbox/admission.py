@@ -56,7 +56,7 @@ def only_mutable_fields(review: Review) -> str | None:
 
 def version_moves_forward(review: Review) -> str | None:
     wanted = review.spec["kubernetesVersion"]
-    if review.changed("kubernetesVersion") and wanted not in catalogue.VERSION_MATRIX:
+    if review.changed("kubernetesVersion") and wanted not in catalogue.VERSIONS:
         return f"spec.kubernetesVersion {wanted} is not supported"
     if review.old and _version(wanted) < _version(review.old["kubernetesVersion"]):
         return "spec.kubernetesVersion cannot be rolled back"
@@ -93,17 +93,36 @@ def fits_parent(review: Review) -> str | None:
     return None if region == parent["spec"]["region"] else f"the {key} is not in region {region}"
 
 
+def _is_rung(bid: Decimal) -> bool:
+    cents = 1
+    while cents < bid * 100 and cents < 22:
+        cents += 1 if cents < 4 else 2 if cents < 10 else 3
+    return bid * 100 == cents or (bid * 100 > 22 and (bid * 100 - 22) % 5 == 0)
+
+
+def _wrong_step(bid: Decimal, rule: str) -> str | None:
+    if rule == "ladder":
+        return None if _is_rung(bid) else f"bid price {bid:.6f} is not on the bid ladder"
+    step, _, over = rule.partition(" over ")
+    if bid <= Decimal(over or 0) or not bid % Decimal(step):
+        return None
+    when = f" when greater than {over}" if over else ""
+    return f"BidPrice must be a multiple of {step}{when}, but got {bid:.6f}"
+
+
 def valid_bid(review: Review) -> str | None:
     if not review.changed("bidPrice"):
         return None
     if not re.fullmatch(r"\d+(\.\d{1,3})?", review.spec["bidPrice"]):
         return "bidPrice can only be a positive number up to three decimal places"
     bid, switches = Decimal(review.spec["bidPrice"]), review.org.switches
-    if bid % Decimal(switches.bid_step):
-        return f"BidPrice must be a multiple of {switches.bid_step}, but got {bid:.6f}"
+    if message := _wrong_step(bid, switches.bid_step):
+        return message
     server_class = review.org.server_class(review.spec["serverClass"])
     if not server_class:
         return None
+    if "minBidPricePerHour" not in server_class["spec"] and switches.refuses_class_without_floor:
+        return "BidPrice validation failed: failed to parse serverclass min bid price"
     least = Decimal(server_class["spec"].get("minBidPricePerHour", 0))
     if switches.refuses_bid_under_market:
         least = max(least, catalogue.market_price(server_class))
@@ -136,6 +155,14 @@ def one_autoscaling_pool(review: Review) -> str | None:
     return None
 
 
+def not_while_upgrading(review: Review) -> str | None:
+    if not review.org.switches.edits_while_upgrading:
+        return None
+    cloudspace = review.find("cloudspaces", review.spec.get("cloudSpace", review.name)) or {}
+    is_upgrading = cloudspace.get("status", {}).get("phase") == "Upgrading"
+    return review.org.switches.edits_while_upgrading if is_upgrading else None
+
+
 def key_exists(review: Review) -> str | None:
     name = review.spec["vmSshKeyRef"]["name"]
     if review.old is not None:
@@ -155,7 +182,7 @@ RULES: dict[str, list[Rule]] = {
 
 
 def refusal(plural: str, review: Review) -> str | None:
-    for rule in RULES[plural]:
+    for rule in [*RULES[plural], *([] if plural.startswith("vm") else [not_while_upgrading])]:
         if message := rule(review):
             return f'admission webhook "v{plural[:-1]}.ngpc.rxt.io" denied the request: {message}'
     return None

@@ -2,6 +2,7 @@
 
 import json
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from .kube import GROUP
@@ -21,15 +22,7 @@ REGIONS = {
 }
 CATEGORIES = {"gp": "General Purpose", "ch": "Compute Heavy", "mh": "Memory Heavy", "gpu": "GPU"}
 
-VERSION_MATRIX = {
-    "1.29.6": ["1.30.10"],
-    "1.30.10": ["1.31.1"],
-    "1.31.1": ["1.32.9"],
-    "1.32.9": ["1.33.0"],
-    "1.33.0": ["1.34.9"],
-    "1.34.9": ["1.35.9"],
-    "1.35.9": [],
-}
+VERSIONS = ["1.29.6", "1.30.10", "1.31.1", "1.32.9", "1.33.0", "1.34.9", "1.35.9"]
 
 
 class Flavor(NamedTuple):
@@ -112,8 +105,11 @@ SERVER_CLASSES = {
 }
 
 
-def version_matrix() -> Json:
-    data = {"version-matrix": json.dumps(VERSION_MATRIX)}
+def version_matrix(newest_lists_itself: bool) -> Json:
+    matrix = {old: [new] for old, new in pairwise(VERSIONS)}
+    if newest_lists_itself:
+        matrix[VERSIONS[-1]] = VERSIONS[-1:]
+    data = {"version-matrix": json.dumps(matrix)}
     return {"metadata": {"name": "cloudspace-version-matrix"}, "data": data}
 
 
@@ -121,16 +117,36 @@ def market_price(server_class: Json) -> Decimal:
     return Decimal(server_class["status"]["spotPricing"]["marketPricePerHour"])
 
 
+def _percentile(price: Decimal) -> float:
+    """As in Spot's feed: a multiple of 0.005 plus 0.001, with the noise of binary floats."""
+    return int(price / Decimal("0.005")) * 0.005 + 0.001
+
+
 def percentiles() -> Json:
-    """In binary floats, so that they carry the same noise as Spot's."""
     found: Json = {name: {"generation": REGIONS[name][3], "serverclasses": {}} for name in REGIONS}
     for name, each in SERVER_CLASSES.items():
-        price = float(market_price(each))
-        found[each["spec"]["region"]]["serverclasses"][name] = {
-            "20_percentile": price * 0.5,
-            "50_percentile": price * 3,
-            "80_percentile": price * 18,
-            "market_price": str(price),
+        price, spec = market_price(each), each["spec"]
+        found[spec["region"]]["serverclasses"][name] = {
+            "20_percentile": _percentile(price / 2),
+            "50_percentile": _percentile(price * 3),
+            "80_percentile": _percentile(price * 18),
+            "market_price": f"{price:.6f}",
+            "cpu": spec["resources"]["cpu"],
+            "memory": spec["resources"]["memory"],
+            "display_name": spec["displayName"],
+            "category": spec["category"],
+        }
+    return {"regions": found}
+
+
+def comparable_prices() -> Json:
+    found: Json = {name: {} for name in REGIONS}
+    for name, each in SERVER_CLASSES.items():
+        price = f"${Decimal(each['spec']['onDemandPricing']['cost']) * 2}"
+        comparables = [{"cloud": "example", "class": "example.large", "price": price}]
+        found[each["spec"]["region"]][name] = {
+            "hyperscaler_average_price": price,
+            "comparables": comparables,
         }
     return {"regions": found}
 

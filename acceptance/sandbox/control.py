@@ -48,6 +48,10 @@ class Control:
         if action == "switches":
             org.switches = replace(org.switches, **content)
             self._controller.wake(namespace)
+        elif action == "market":
+            prices = dict.fromkeys(("marketPricePerHour", "hammerPricePerHour"), content["price"])
+            org.switches.class_changes[content["class"]] = {"status": {"spotPricing": prices}}
+            self._controller.settle(namespace)
         elif action == "faults":
             org.faults.rules = [Rule(**rule) for rule in content["rules"]]
         elif action == "settle":

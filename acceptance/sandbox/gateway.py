@@ -13,7 +13,7 @@ import yaml
 from . import catalogue, cluster_api, objects_api
 from .kube import Kube, path_of
 from .listener import Listener, Route
-from .messages import Reply, Request, json_reply, no_route
+from .messages import Json, Reply, Request, json_reply, no_route
 from .organization import CLIENT_ID, Organization, claims_of
 from .pki import make_identity
 
@@ -27,6 +27,26 @@ def _form(request: Request) -> dict[str, str]:
 
 def _access_denied(description: str) -> Reply:
     return json_reply({"error": "access_denied", "error_description": description}, 401)
+
+
+def _organizations(org: Organization, request: Request) -> Reply:
+    own = {"id": org.id, "name": org.name, "display_name": org.switches.display_name}
+    every: list[Json] = [
+        *(
+            {"id": f"org_other{n}", "name": f"other-{n}"}
+            for n in range(org.switches.organizations_before)
+        ),
+        own | {"metadata": {"namespace": org.namespace}},
+    ]
+    size, query = 2, request.query
+    start = int(query.get("from", 0)) or int(query.get("page", 0)) * size
+    page = every[start : start + size]
+    content: Json = {"organizations": page, "start": start, "limit": size, "length": len(page)}
+    if org.switches.organization_paging == "total":
+        content["total"] = len(every)
+    elif start + size < len(every):
+        content["next"] = str(start + size)
+    return json_reply(content)
 
 
 class Gateway:
@@ -118,10 +138,7 @@ class Gateway:
         if not org.accepts(request.bearer):
             return Reply(401, b"Jwt is expired or not valid")
         if request.path == f"{AUTH_API}/organizations":
-            entry = {"id": org.id, "name": org.name, "display_name": org.switches.display_name}
-            return json_reply(
-                {"organizations": [entry | {"metadata": {"namespace": org.namespace}}]}
-            )
+            return _organizations(org, request)
         if found := re.fullmatch(
             rf"{AUTH_API}/cloudspaces/([^/]+)/generate-kubeconfig", request.path
         ):
@@ -154,6 +171,8 @@ class Gateway:
         path = request.path.removeprefix(f"/{org.namespace}")
         if path == "/percentiles.json":
             return json_reply(catalogue.percentiles())
+        if path == "/comparable_prices.json":
+            return json_reply(catalogue.comparable_prices())
         if (name := path.removeprefix("/history/")) in catalogue.SERVER_CLASSES:
             return json_reply(catalogue.history(name))
         return Reply(403, b"<Error><Code>AccessDenied</Code></Error>")

@@ -3,12 +3,13 @@
 import json
 import re
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
-from . import admission
+from . import admission, catalogue
 from .crds import KINDS
-from .kube import API, Kube, path_of
+from .kube import API, GROUP, Kube, path_of
 from .messages import Json, Reply, Request, json_reply, no_route, status_reply
 from .organization import Organization, merged
 
@@ -26,9 +27,27 @@ def _without_empties(value: Any) -> Any:
     return {key: each for key, each in kept.items() if each}
 
 
+def _with_own_values(item: Json) -> Json:
+    spec = dict(item["spec"])
+    if "kubernetesVersion" in spec:
+        spec["kubernetesVersion"] = f"v{spec['kubernetesVersion']}"
+    for key in {"bidPrice", "budgetPerHour"} & spec.keys():
+        spec[key] = f"{Decimal(spec[key]):.6f}"
+    if "cloudSpace" in spec:
+        own = {f"nodepool.{GROUP}/name": item["metadata"]["name"]}
+        taints = [*spec.get("customTaints", []), {"key": f"{GROUP}/new", "effect": "NoSchedule"}]
+        spec["customLabels"] = spec.get("customLabels", {}) | own
+        spec["customAnnotations"] = spec.get("customAnnotations", {}) | own
+        added = {"timeAdded": item["metadata"]["creationTimestamp"]}
+        spec["customTaints"] = [taint | added for taint in reversed(taints)]
+    return item | {"spec": spec}
+
+
 def _as_shown(org: Organization, item: Json) -> Json | None:
     if item.get("kind") == "ServerClass":
         return org.view_of_class(item)
+    if org.switches.adds_own_values and "spec" in item:
+        item = _with_own_values(item)
     if org.switches.omits_empty_values:
         return item | {
             key: _without_empties(item[key]) for key in ("spec", "status") if key in item
@@ -37,7 +56,9 @@ def _as_shown(org: Organization, item: Json) -> Json | None:
 
 
 def _shown(org: Organization, reply: Reply) -> Reply:
-    if reply.status >= 300 or not (org.switches.class_changes or org.switches.omits_empty_values):
+    switches = org.switches
+    is_altered = switches.class_changes or switches.omits_empty_values or switches.adds_own_values
+    if reply.status >= 300 or not is_altered:
         return reply
     content = reply.json()
     if "items" in content:
@@ -105,9 +126,9 @@ def _without_precondition(request: Request) -> Request | None:
 
 
 def serve(kube: Kube, org: Organization, request: Request) -> Reply:
-    if request.method == "GET" and (
-        CATALOGUE_PATH.fullmatch(request.path) or request.path == MATRIX_PATH
-    ):
+    if (request.method, request.path) == ("GET", MATRIX_PATH):
+        return json_reply(catalogue.version_matrix(org.switches.newest_version_lists_itself))
+    if request.method == "GET" and CATALOGUE_PATH.fullmatch(request.path):
         return _shown(org, kube.send(_paged(org, request)))
     found = OBJECT_PATH.fullmatch(request.path)
     if not found or found[2] not in KINDS:

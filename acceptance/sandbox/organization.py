@@ -19,25 +19,33 @@ CLIENT_ID = "mwG3lUMV8KyeMqHe4fJ5Bb3nM1vBvRNa"
 
 @dataclass
 class Switches:
-    # Rules on which public sources disagree, or say nothing.
-    ha_is_mutable: bool = True
+    # Rules on which public sources disagree. Each default is the strictest reading.
+    ha_is_mutable: bool = False
     ha_needs_hosted_type: bool = True
-    refuses_bid_under_market: bool = False
-    bid_step: str = "0.001"
+    refuses_bid_under_market: bool = True
+    refuses_class_without_floor: bool = True
+    bid_step: str = "ladder"  # Or a number that bids must be a multiple of, or "0.01 over 0.05".
     one_autoscaling_pool: bool = True
-    allows_zero_servers: bool = True
-    control_plane_needs_pool: bool = False
-    deletion_cascades: bool = True
+    allows_zero_servers: bool = False
+    edits_while_upgrading: str = "the cloudspace is upgrading"  # The refusal; "" allows them.
+    newest_version_lists_itself: bool = False
+    control_plane_needs_pool: bool = True
+    deletion_cascades: bool = False
+    omits_empty_values: bool = True
+    kubeconfig_routes: str = "POST"
+
+    # What no source gainsays, or settles.
     adds_cloudspace_label: bool = False
-    omits_empty_values: bool = False
     adds_empty_values: bool = False
+    adds_own_values: bool = False  # Labels, a taint, and its own spelling and order.
     honours_page_limit: bool = True
     supplies_ca: bool = True
-    kubeconfig_routes: str = "GET POST"
     rotates_refresh_token: bool = False
     refusal_code: int = 403
     ready_phase: str = "Ready"
     preconditions: str = "honoured"  # Or "ignored", or "refused".
+    organizations_before: int = 0  # Others that come first in the user's list, two to a page.
+    organization_paging: str = "next"  # Or "total".
 
     # Conditions for a test to set.
     # Any of: provisioning upgrade auction addresses joining readiness deletion controller
@@ -53,6 +61,22 @@ class Switches:
     token_lifetime: int = 86400
     clock_skew: int = 0
     display_name: str = "Sandbox"
+
+
+# The other reading of each disputed rule. Most tests start from these.
+LENIENT: Json = {
+    "ha_is_mutable": True,
+    "refuses_bid_under_market": False,
+    "refuses_class_without_floor": False,
+    "bid_step": "0.001",
+    "allows_zero_servers": True,
+    "edits_while_upgrading": "",
+    "newest_version_lists_itself": True,
+    "control_plane_needs_pool": False,
+    "deletion_cascades": True,
+    "omits_empty_values": False,
+    "kubeconfig_routes": "GET POST",
+}
 
 
 def merged(target: Any, patch: Any) -> Any:

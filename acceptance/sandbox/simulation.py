@@ -106,6 +106,7 @@ class Simulation:
             "onDemandRequests": sorted(map(_name, on_demand)),
         }
         status: Json = {
+            "assignedServers": self._assigned_servers(spot + on_demand),
             "bids": {
                 _name(p): {"bidName": _name(p), "type": "spot", "wonCount": won(p)} for p in spot
             },
@@ -133,23 +134,43 @@ class Simulation:
             current.get("currentKubernetesVersion", wanted) != wanted
             and "upgrade" in self.switches.held
         ):
-            return spec, status | {"phase": "Upgrading"}
+            return spec, status | {"phase": "Upgrading", "upgradePhase": "UpgradingControlPlane"}
         return spec, status | {
             "phase": self.switches.ready_phase,
             "reason": None,
+            "upgradePhase": None,
+            "conditions": [{"type": "Ready", "status": "True", "reason": "ControlPlaneUp"}],
             "health": "Healthy",
             "APIServerEndpoint": f"{self.endpoint}/clusters/{_name(item)}",
             "currentKubernetesVersion": wanted,
             "firstReadyTimestamp": item["metadata"]["creationTimestamp"],
         }
 
+    def _assigned_servers(self, pools: list[Json]) -> Json:
+        servers: Json = {}
+        for pool in [] if "addresses" in self.switches.held else sorted(pools, key=_name):
+            for index in range(won(pool)):
+                name = f"{_name(pool)}-{index}"
+                servers[name] = {
+                    "serverName": name,
+                    "serverClassName": pool["spec"]["serverClass"],
+                    "serverType": "spot" if "bidPrice" in pool["spec"] else "ondemand",
+                    "clusterRole": "worker",
+                    "state": "Running",
+                    "IP": f"203.0.113.{index % 250 + 1}",
+                }
+        return servers
+
     def _auction(self, pool: Json) -> Json:
         if not self._done("auction", pool):
             # A pool keeps its old status until the next auction.
             return {} if won(pool) else {"bidStatus": "Pending", "wonCount": 0}
         server_class = self.org.server_class(pool["spec"]["serverClass"])
-        if server_class and Decimal(pool["spec"]["bidPrice"]) < catalogue.market_price(
-            server_class
+        is_bid = pool["spec"].get("poolType") != "ondemand"
+        if (
+            is_bid
+            and server_class
+            and Decimal(pool["spec"]["bidPrice"]) < catalogue.market_price(server_class)
         ):
             return {"bidStatus": "Lost", "wonCount": 0}
         return {"bidStatus": "Fulfilled", "wonCount": pool["spec"].get("desired", 0)}
@@ -181,6 +202,8 @@ class Simulation:
             "vcpuPerNode": int(chosen["spec"]["resources"]["cpu"]),
             "serverClass": _name(chosen),
             "spotNodePool": name,
+            "marketPricePerHour": chosen["status"]["spotPricing"]["marketPricePerHour"],
+            "bidPricePerHour": "0.06",
             "desiredNodes": nodes,
             "wonNodes": sum(won(p) for p in self.objects["spotnodepools"] if _name(p) == name),
         }
@@ -200,7 +223,7 @@ class Simulation:
             "cloudSpace": autopilot["spec"]["cloudSpace"],
             "serverClass": allocation["serverClass"],
             "desired": allocation["desiredNodes"],
-            "bidPrice": "0.05",
+            "bidPrice": allocation["bidPricePerHour"],
         }
         child = next((p for p in self.objects["spotnodepools"] if _name(p) == name), None)
         if not child:

@@ -1,5 +1,7 @@
 """Objects and the catalogue, as data sources."""
 
+import json
+
 import pytest
 
 from harness.account import LARGE, MEDIUM, REGION
@@ -141,10 +143,10 @@ def test_the_catalogue(tf, account):
     assert tf.state("data.spot_serverclass.gpu") == gpu
     assert gpu in tf.state("data.spot_serverclasses.all")["serverclasses"]
     versions = tf.state("data.spot_kubernetes_versions.all")
-    assert (versions["versions"], versions["latest"]) == (list(catalogue.VERSION_MATRIX), "1.35.9")
-    assert {
-        old: each["targets"] for old, each in versions["upgrades"].items()
-    } == catalogue.VERSION_MATRIX
+    assert (versions["versions"], versions["latest"]) == (catalogue.VERSIONS, "1.35.9")
+    assert {old: each["targets"] for old, each in versions["upgrades"].items()} == json.loads(
+        catalogue.version_matrix(True)["data"]["version-matrix"]
+    )
 
 
 XLARGE, MEMORY = "ch.vs1.xlarge-dfw", "mh.vs1.2xlarge-dfw"
@@ -184,8 +186,8 @@ REGION_FILTERS = [
 ]
 ORDERS = [
     ("market_price", [MEDIUM, LARGE, XLARGE, MEMORY]),
-    ("price_per_vcpu", [LARGE, MEDIUM, XLARGE, MEMORY]),
-    ("price_per_gb", [LARGE, MEMORY, MEDIUM, XLARGE]),
+    ("price_per_vcpu", [MEDIUM, XLARGE, LARGE, MEMORY]),
+    ("price_per_gb", [MEDIUM, MEMORY, LARGE, XLARGE]),
 ]
 
 

@@ -11,6 +11,7 @@ EXAMPLES = ROOT / "examples"
 
 
 def test_every_page_has_an_example_and_they_apply(tf, account):
+    account.be_strict()
     (tf.path / "versions.tf.json").unlink()
     files = [
         EXAMPLES / "provider/provider.tf",
@@ -47,9 +48,10 @@ def test_every_page_has_an_example_and_they_apply(tf, account):
 
 @pytest.mark.core
 def test_the_quickstart(tf, account):
+    account.be_strict()
     tf.copy_example(EXAMPLES / "quickstart")
     tf.converge()
-    assert tf.output("max_hourly_cost") == 0.036
+    assert tf.output("max_hourly_cost") == 0.03
     tf.apply("-var=bid=0.02")
     assert account.patches() == [{"spec": {"bidPrice": "0.02"}}]
     tf.assert_empty_plan("-var=bid=0.02")

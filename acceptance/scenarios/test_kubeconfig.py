@@ -117,6 +117,7 @@ def test_a_missing_cloudspace_says_to_pass_its_id(tf):
 
 
 def test_the_kubernetes_provider_works_from_the_ephemeral_kubeconfig(tf, account):
+    account.be_strict()
     tf.add_go_provider("kubernetes")
     tf.copy_example(ROOT / "examples/kubernetes")
     tf.env["TF_VAR_config_map_name"] = account.namespace

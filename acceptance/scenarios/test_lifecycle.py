@@ -324,7 +324,7 @@ def test_what_the_console_deleted_is_made_again_or_let_go(tf, account):
         assert tf.tracked() == account.names()
 
 
-# Every disputed rule, turned from its default.
+# Every disputed rule, turned from the reading that other tests use.
 OTHER_RULES = {
     "ha_is_mutable": False,
     "ha_needs_hosted_type": False,

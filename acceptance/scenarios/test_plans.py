@@ -212,9 +212,6 @@ def test_the_name_twins(tf, account):
     for name in (None, "prod"):
         tf.configure(cloudspace=CLOUDSPACE | {"name": name, "cloudspace_name": "prod"})
         tf.assert_empty_plan()
-    tf.configure(cloudspace=CLOUDSPACE | {"name": "myCluster-0a1b2c3", "cloudspace_name": "prod"})
-    tf.converge().says("1 changed")
-    assert (account.writes(), tf.state("spot_cloudspace.x")["id"]) == ([], "prod")
     tf.configure(cloudspace=CLOUDSPACE | {"name": None, "cloudspace_name": "next"})
     tf.converge().says("1 added, 0 changed, 1 destroyed")
     assert account.names() == {("cloudspaces", "next")}

@@ -27,11 +27,11 @@ def test_prices_and_history(tf, account):
         "p20": 0.001,
         "p50": 0.006,
         "p80": 0.036,
-        "recommended_bid": 0.036,
+        "recommended_bid": 0.04,
     }
     assert [
         tf.state(f"data.spot_price.{name}")["recommended_bid"] for name in ("floored", "market")
-    ] == [0.01, 0.013]
+    ] == [0.01, 0.02]
     history = tf.state("data.spot_price_history.all")["history"]
     assert [each["hammer_price"] for each in history] == [0.002, 0.004, 0.006, 0.008]
     assert (history[0]["time"], history[0]["unix_time"]) == ("2026-01-01T00:00:00Z", 1767225600)
@@ -83,15 +83,16 @@ def test_round_bid(tf, account):
 
 
 def test_the_budget_example(tf, account):
+    account.be_strict()
     tf.copy_example(ROOT / "examples/budget")
-    tf.fails("plan", "-var=monthly_budget=50").says("can cost $78.84 a month")
+    tf.fails("plan", "-var=monthly_budget=50").says("can cost $87.60 a month")
     tf.converge()
     spec = account.only("spotnodepools")["spec"]
-    assert (spec["serverClass"], spec["bidPrice"], spec["desired"]) == (LARGE, "0.036", 3)
+    assert (spec["serverClass"], spec["bidPrice"], spec["desired"]) == (LARGE, "0.04", 3)
     # Another class becomes the cheapest. The pool keeps its own, and bids on that one's prices.
-    account.set_market(LARGE, "0.04")
+    account.set_market(LARGE, "0.041")
+    tf.env["TF_VAR_monthly_budget"] = "250"
     tf.converge()
-    assert account.patches() == [{"spec": {"bidPrice": "0.04"}}]
-    tf.env["TF_VAR_monthly_budget"] = "200"
+    assert account.patches() == [{"spec": {"bidPrice": "0.06"}}]
     tf.converge("-replace=terraform_data.chosen_class")
     assert account.only("spotnodepools")["spec"]["serverClass"] == "ch.vs1.xlarge-dfw"

@@ -18,7 +18,7 @@ resource "spot_cloudspace" "main" {
 resource "spot_spotnodepool" "workers" {
   cloudspace_name = spot_cloudspace.main.id
   server_class    = "gp.vs1.medium-dfw"
-  bid_price       = 0.012
+  bid_price       = 0.01
 }
 
 ephemeral "spot_kubeconfig" "main" {

@@ -7,7 +7,7 @@ terraform {
 variable "bid" {
   description = "The most to pay, in US dollars per server-hour."
   type        = number
-  default     = 0.012
+  default     = 0.01
 }
 
 resource "spot_cloudspace" "demo" {
@@ -17,7 +17,7 @@ resource "spot_cloudspace" "demo" {
 
 resource "spot_spotnodepool" "workers" {
   cloudspace_name = spot_cloudspace.demo.id
-  server_class    = "gp.vs1.medium-dfw"
+  server_class    = "gp.vs1.large-dfw"
   bid_price       = var.bid
   autoscaling     = { min_nodes = 1, max_nodes = 3 }
 }

@@ -50,6 +50,8 @@ spot_result spot_version_matrix(const spot_api *api) {
 }
 
 int spot_version_compare(const char *a, const char *b) {
+    a += *a == 'v';
+    b += *b == 'v';
     for (int part = 0; part < 3; part++) {
         char *a_rest, *b_rest;
         long a_number = strtol(a, &a_rest, 10), b_number = strtol(b, &b_rest, 10);
@@ -67,10 +69,19 @@ static int by_version(const void *a, const void *b) {
 
 const tf_value *spot_versions_in(tf_arena *arena, const tf_value *matrix) {
     tf_builder versions = {.arena = arena};
-    for (size_t i = 0; i < matrix->count; i++)
+    /* The newest version may be only a target. */
+    for (size_t i = 0; i < matrix->count; i++) {
+        const tf_value *targets = matrix->items[i].value;
         tf_push(&versions, tf_string(arena, matrix->items[i].key));
+        for (size_t j = 0; j < targets->count; j++)
+            if (tf_text(targets->items[j].value)) tf_push(&versions, targets->items[j].value);
+    }
     if (versions.count) qsort(versions.items, versions.count, sizeof(tf_item), by_version);
-    return tf_build(&versions, TF_LIST);
+    tf_builder distinct = {.arena = arena};
+    for (size_t i = 0; i < versions.count; i++)
+        if (!i || !tf_equal(versions.items[i].value, versions.items[i - 1].value))
+            tf_push(&distinct, versions.items[i].value);
+    return tf_build(&distinct, TF_LIST);
 }
 
 static spot_result attempt_public(const spot_api *api, void *url) {

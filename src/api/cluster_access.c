@@ -5,32 +5,14 @@
 #include "client.h"
 #include "fetch_cache.h"
 #include "objects.h"
+#include "organizations.h"
 #include "request.h"
 #include "retry.h"
 #include "tfplugin6/text.h"
 #include "yaml_text.h"
 
-#define AUTH_API "/apis/auth.ngpc.rxt.io/v1"
-
-static spot_result fetch_organizations(const spot_api *api, const void *path) {
-    return spot_send(api, &(spot_request){.method = "GET", .path = path});
-}
-
-static spot_result find_organization(const spot_api *api, const char *id) {
-    spot_result result =
-        spot_fetch_once(api, "organizations", "", fetch_organizations, AUTH_API "/organizations");
-    if (result.status != SPOT_OK) return result;
-    const tf_value *all = tf_get(result.body, "organizations");
-    for (size_t i = 0; i < all->count; i++) {
-        const tf_value *each = all->items[i].value;
-        if (tf_text_equal(tf_text(tf_get(each, "id")), id) && tf_text(tf_get(each, "name")))
-            return spot_success(each);
-    }
-    return spot_failure(api->arena, SPOT_FAILED, "Spot's list of organisations lacks %s", id);
-}
-
 /* The body is the first cluster of the kubeconfig that Spot generates. */
-static spot_result attempt_generate(const spot_api *api, void *request) {
+static spot_result ask_for_cluster(const spot_api *api, const spot_request *request) {
     spot_result result = spot_send_once(api, request);
     if (result.status != SPOT_OK) return result;
     const char *text = tf_text(tf_dig(result.body, "data.kubeconfig")), *problem = "is missing";
@@ -46,26 +28,33 @@ typedef struct {
     const tf_value *organization;
 } generation;
 
-static bool lacks_route(spot_result result) { return result.code == 404 || result.code == 405; }
-
-/* Only a generated kubeconfig carries the CA. A failure is an error, never a reason to go without
- * verification: a 404 may come from any gateway on the way. */
-static spot_result generate_cluster(const spot_api *api, const void *context) {
+/* The POST is the documented route. Some of Spot's own clients use the GET. */
+static spot_result attempt_generate(const spot_api *api, void *context) {
     const generation *work = context;
     const spot_cluster_access *access = work->access;
     tf_arena *arena = api->arena;
     spot_request request = {
-        .method = "GET",
-        .path = tf_format(arena, AUTH_API "/cloudspaces/%s/generate-kubeconfig", access->cluster)};
-    spot_result result = spot_retry(api, attempt_generate, &request);
-    if (!lacks_route(result) && result.status != SPOT_DENIED) return result;
-    request = (spot_request){
         .method = "POST",
-        .path = AUTH_API "/generate-kubeconfig",
+        .path = SPOT_AUTH_API "/generate-kubeconfig",
         .body = TF_MAP_OF(arena, {"organization_name", tf_get(work->organization, "name")},
                           {"cloudspace_name", tf_string(arena, access->cluster)},
                           {"refresh_token", tf_string(arena, access->session.refresh_token)})};
-    return spot_retry(api, attempt_generate, &request);
+    spot_result posted = ask_for_cluster(api, &request);
+    if (posted.status == SPOT_OK || posted.status == SPOT_CANCELLED) return posted;
+
+    request =
+        (spot_request){.method = "GET",
+                       .path = tf_format(arena, SPOT_AUTH_API "/cloudspaces/%s/generate-kubeconfig",
+                                         access->cluster)};
+    spot_result got = ask_for_cluster(api, &request);
+    bool lacks_route = posted.code == 404 || posted.code == 405;
+    return got.status == SPOT_OK || lacks_route ? got : posted;
+}
+
+/* Only a generated kubeconfig carries the CA. A failure is an error, never a reason to go without
+ * verification: a 404 may come from any gateway on the way. */
+static spot_result generate_cluster(const spot_api *api, const void *context) {
+    return spot_retry(api, attempt_generate, (void *)context);
 }
 
 static const tf_value *exec_of(tf_arena *arena, const char *command, const char *const *arguments) {
@@ -110,7 +99,7 @@ spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api
     *access = (spot_cluster_access){.cluster = spot_name_of(cloudspace)};
     spot_result result = spot_sign_in(&access->session, api);
     if (result.status == SPOT_OK)
-        result = find_organization(api, access->session.claims.organization_id);
+        result = spot_find_organization(api, access->session.claims.organization_id);
     if (result.status != SPOT_OK) return result;
     const tf_value *organization = result.body;
     const char *uid = spot_uid_of(cloudspace);

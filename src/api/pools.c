@@ -30,6 +30,11 @@ int64_t spot_servers_wanted(const tf_value *pool) {
     return total(pool, "spec.desired", "desiredNodes");
 }
 
+bool spot_is_auctioned(const tf_value *pool) {
+    if (tf_text_equal(tf_text(tf_dig(pool, "spec.poolType")), "ondemand")) return false;
+    return !tf_is_null(tf_dig(pool, "spec.bidPrice")) || !tf_is_null(tf_dig(pool, "spec.vcpu"));
+}
+
 bool spot_is_autopilot_child(const tf_value *pool) {
     return !tf_is_empty(
         tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name"));

@@ -16,6 +16,8 @@ extern const spot_pool_type spot_pool_types[];
 int64_t spot_servers_held(const tf_value *pool);
 int64_t spot_servers_wanted(const tf_value *pool);
 
+/* False for an on-demand pool, of nodes or of virtual machines. */
+bool spot_is_auctioned(const tf_value *pool);
 /* True for a spot pool that an Autopilot pool made. */
 bool spot_is_autopilot_child(const tf_value *pool);
 

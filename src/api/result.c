@@ -1,5 +1,8 @@
 #include "result.h"
 
+#include <string.h>
+#include <strings.h>
+
 spot_result spot_success(const tf_value *body) { return (spot_result){.body = body}; }
 
 spot_result spot_failure(tf_arena *arena, spot_status status, const char *format, ...) {
@@ -29,6 +32,20 @@ spot_api spot_scratch(const spot_api *api) {
 
 bool spot_is_refusal(spot_result result) {
     return result.status == SPOT_INVALID || result.status == SPOT_DENIED;
+}
+
+/* Spot's codes and wording are not documented, so this goes by the phrases that such refusals use.
+ */
+bool spot_means_not_now(spot_result result) {
+    static const char *const phrases[] = {"is upgrading",    "while upgrading",   "being upgraded",
+                                          "in progress",     "not ready",         "not yet",
+                                          "is provisioning", "being provisioned", "try again"};
+    const long conflict = 409, locked = 423;
+    if (!spot_is_refusal(result) && result.code != conflict && result.code != locked) return false;
+    for (const char *at = result.message; at && *at; at++)
+        for (size_t i = 0; i < TF_COUNT(phrases); i++)
+            if (strncasecmp(at, phrases[i], strlen(phrases[i])) == 0) return true;
+    return false;
 }
 
 bool spot_is_gone(spot_result result) {

@@ -51,6 +51,8 @@ spot_result spot_interrupted(void);
 /* True if Spot understood the request and said no. Nothing was changed. */
 bool spot_is_refusal(spot_result result);
 
+/* True for a refusal whose words say that it will pass, as after an upgrade. */
+bool spot_means_not_now(spot_result result);
 /* True if the object that was asked for no longer exists. */
 bool spot_is_gone(spot_result result);
 

@@ -59,8 +59,9 @@ typedef struct {
     bool (*before_write)(spot_op *op, spot_edit *edit);
     /* Adds to a new object what no field stands for. */
     const tf_value *(*complete_object)(spot_op *op, const tf_value *object);
-    /* The first feature that has advice, or wants a retry, decides. */
-    spot_refusal (*explain_refusal)(spot_op *op, const tf_value *written);
+    /* The first feature that has advice, or wants a retry, decides. `written` is null for a delete,
+     * and `message` is Spot's. */
+    spot_refusal (*explain_refusal)(spot_op *op, const tf_value *written, const char *message);
     /* A paragraph to add when a new object's name is taken. May return NULL. */
     const char *(*explain_name_conflict)(spot_op *op);
     /* The last step of a create, after any wait. It may write, and replace `*object`. */

@@ -1,5 +1,6 @@
 #include "money.h"
 
+#include "catalogue.h"
 #include "tfplugin6/decimal.h"
 
 const char *spot_without_noise(tf_arena *arena, const char *price, const char *step) {
@@ -19,11 +20,45 @@ const char *spot_round_up(tf_arena *arena, const char *price, const char *step) 
     return tf_decimal_ceiling(arena, spot_without_noise(arena, price, step), step);
 }
 
+const char *spot_next_rung(tf_arena *arena, const char *price) {
+    static const char *const rungs[] = {"0.01", "0.02", "0.03", "0.04", "0.06", "0.08",
+                                        "0.1",  "0.13", "0.16", "0.19", "0.22"};
+    price = spot_without_noise(arena, price, SPOT_BID_STEP);
+    for (size_t i = 0; i < TF_COUNT(rungs); i++)
+        if (tf_decimal_compare(price, rungs[i]) <= 0) return rungs[i];
+    const char *last = rungs[TF_COUNT(rungs) - 1];
+    return tf_decimal_add(
+        arena, last, tf_decimal_ceiling(arena, tf_decimal_subtract(arena, price, last), "0.05"));
+}
+
+/* The rules were multiples of 0.005; then multiples of 0.01 above 0.05; then the ladder. */
+bool spot_breaks_every_step_rule(tf_arena *arena, const char *bid) {
+    return spot_is_under("0.05", bid) && spot_is_under(bid, spot_round_up(arena, bid, "0.005"));
+}
+
+bool spot_is_under(const char *price, const char *limit) {
+    return price && limit && tf_decimal_compare(price, limit) < 0;
+}
+
+const char *spot_higher_price(const char *a, const char *b) {
+    return !a || spot_is_under(a, b) ? b : a;
+}
+
 const char *spot_price_in(tf_arena *arena, const tf_value *raw) {
     if (raw->type == TF_NUMBER) return raw->text;
     if (raw->type != TF_STRING) return NULL;
     size_t sign = raw->text[0] == '$';
     return tf_decimal_parse(arena, raw->text + sign, raw->length - sign);
+}
+
+const char *spot_price_at(tf_arena *arena, const tf_value *object, const char *path) {
+    return spot_price_in(arena, tf_dig(object, path));
+}
+
+const char *spot_price_paid(tf_arena *arena, const tf_value *server_class) {
+    const char *market = spot_price_at(arena, server_class, SPOT_CLASS_MARKET_PRICE);
+    return market ? spot_higher_price(market, spot_price_at(arena, server_class, SPOT_CLASS_FLOOR))
+                  : NULL;
 }
 
 static const tf_value *encode_price(tf_arena *arena, const tf_value *value) {

@@ -42,6 +42,10 @@ bool spot_connect(spot_op *op, const tf_value *state) {
                     op->namespace, recorded);
 }
 
+bool spot_has_begun_to_apply(const spot_op *op) {
+    return op->api.client && spot_client_has_written(op->api.client);
+}
+
 bool spot_advisory_api(spot_api *api, const spot_op *op) {
     *api = spot_limited(&op->api, 3 * TF_SECOND);
     api->is_advisory = true;

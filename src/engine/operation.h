@@ -39,6 +39,9 @@ spot_op spot_op_for(tf_call *call, const tf_value *state);
 /* Signs in, and refuses a token of another organisation than the one that `state` records. */
 bool spot_connect(spot_op *op, const tf_value *state);
 
+/* True once this process has written to Spot. */
+bool spot_has_begun_to_apply(const spot_op *op);
+
 /* For checks that must not block a plan: `api` gives up soon. False if there is no client. */
 bool spot_advisory_api(spot_api *api, const spot_op *op);
 /* A part of the catalogue, such as spot_regions, or null on any failure. */

@@ -19,7 +19,7 @@ void spot_pulumi_fill_timeout(const spot_op *op, tf_change *change, const char *
 
 /* The bridge uses the resource's own name, "-" and 7 hex digits. */
 bool spot_pulumi_made_up(const tf_call *call, const tf_value *name) {
-    (void)call;
+    if (!is_pulumi(call->provider_data)) return false;
     const size_t digits = 7;
     return name->length > digits && name->text[name->length - digits - 1] == '-' &&
            strspn(name->text + name->length - digits, "0123456789abcdef") == digits;

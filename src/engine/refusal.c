@@ -1,9 +1,10 @@
 #include "refusal.h"
 
 spot_refusal spot_explain(spot_op *op, spot_result result, const tf_value *written) {
+    if (spot_means_not_now(result)) return SPOT_NOT_NOW;
     if (!spot_is_refusal(result)) return (spot_refusal){0};
     FOR_EACH_HOOK (feature, op->kind, explain_refusal) {
-        spot_refusal refusal = feature->explain_refusal(op, written);
+        spot_refusal refusal = feature->explain_refusal(op, written, result.message);
         if (refusal.advice || refusal.retry_for) return refusal;
     }
     return (spot_refusal){0};

@@ -20,6 +20,10 @@ bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal);
 /* Terraform runs unrelated changes at once, so what is in the way may be about to go. */
 #define SPOT_GRACE (4 * TF_SECOND)
 #define SPOT_UNTIL_TIMEOUT (1000 * TF_HOUR)
+#define SPOT_NOT_NOW                                                                               \
+    ((spot_refusal){"Spot was still busy with the cloudspace when time ran out. Run again later, " \
+                    "or allow more time under timeouts.",                                          \
+                    SPOT_UNTIL_TIMEOUT})
 /* What was in the way may have gone just after the refusal. */
 #define SPOT_ONCE_MORE ((tf_millis)-1)
 

@@ -25,7 +25,9 @@ struct spot_record {
 
 spot_run *spot_run_new(spot_client *client, bool is_pulumi) {
     spot_run *run = tf_must(malloc(sizeof *run));
-    *run = (spot_run){client, is_pulumi, .record = tf_must(calloc(1, sizeof(spot_record)))};
+    *run = (spot_run){.client = client,
+                      .is_pulumi = is_pulumi,
+                      .record = tf_must(calloc(1, sizeof(spot_record)))};
     pthread_mutex_init(&run->record->lock, NULL);
     run->record->arena = tf_arena_new();
     return run;

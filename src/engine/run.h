@@ -9,7 +9,7 @@ typedef struct spot_record spot_record;
 
 typedef struct {
     spot_client *client; /* NULL while the provider's settings are unknown. */
-    bool is_pulumi;
+    bool is_pulumi, is_strict;
     spot_record *record;
 } spot_run;
 

@@ -31,7 +31,11 @@ static const char *deletion_progress(spot_op *op, const tf_value *object, const 
 }
 
 spot_result spot_delete_and_wait(spot_op *op, tf_millis deadline) {
-    spot_result result = spot_guarded_delete(&op->api, spot_target_of(op));
+    spot_refusal_retries retries = {.deadline = deadline};
+    spot_result result;
+    do {
+        result = spot_guarded_delete(&op->api, spot_target_of(op));
+    } while (spot_retry_refusal(&retries, spot_explain(op, result, &tf_null)));
     if (result.status == SPOT_OK) {
         tf_millis now = tf_now(), *sent_at = &now;
         spot_wait wait = spot_wait_until(op, &tf_null, deadline, deletion_progress, &sent_at);

@@ -7,6 +7,7 @@
 #include "pools.h"
 #include "pulumi.h"
 #include "refusal.h"
+#include "risk.h"
 #include "tfplugin6/text.h"
 #include "write.h"
 
@@ -27,7 +28,8 @@ static const spot_field bound_fields[] = {
      .api = "maxNodes",
      .absent = &tf_zero,
      .validate = tf_validate_count,
-     .doc = "Most nodes."},
+     .doc = "Most nodes.",
+     .usage = "Spot reads 0 as no limit, so that is an error."},
     {0},
 };
 
@@ -80,6 +82,30 @@ static void adjust_plan(spot_op *op, tf_change *change) {
         change->planned = tf_with(arena, change->planned, count, &tf_unknown);
     else if (is_on(change->planned) && !is_on(change->prior))
         change->planned = tf_with(arena, change->planned, count, &tf_null);
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    const tf_value *most = tf_dig(change->planned, "autoscaling.max_nodes");
+    if (op->was_checked || !is_on(change->planned) || tf_is_unknown(most) ||
+        spot_count_at(change->planned, "autoscaling.max_nodes"))
+        return;
+    if (!op->replaces &&
+        tf_equal(tf_get(change->prior, "autoscaling"), tf_get(change->planned, "autoscaling")))
+        return;
+    /* A pool that has had no maximum can keep that, and the create of its replacement must not
+     * fail. */
+    bool had_none = is_on(change->prior) ? !spot_count_at(change->prior, "autoscaling.max_nodes")
+                                         : op->hides_warnings;
+    if (!tf_is_null(most) && !had_none && !spot_has_begun_to_apply(op))
+        tf_error(op->call, TF_AT("autoscaling"), "max_nodes = 0 does not stop a pool",
+                 "Spot cannot tell a maximum of 0 from none, so the pool could grow without limit. "
+                 "To run no servers, remove autoscaling and set desired_server_count = 0. %s",
+                 spot_how_to_destroy_despite_plan(op));
+    else
+        spot_warn_of_risk(
+            op, TF_AT("autoscaling"), "Autoscaling has no maximum",
+            "What Spot does then is not documented: it may not scale the pool, or scale it without "
+            "limit. max_hourly_cost is null. Set max_nodes to 1 or more.");
 }
 
 static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
@@ -221,7 +247,8 @@ static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value 
     return other;
 }
 
-static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
+static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
+    (void)message;
     if (!autoscales(written)) return (spot_refusal){0};
     spot_api scratch = spot_scratch(&op->api);
     spot_result pools = spot_list(&scratch, spot_collection_of(op));
@@ -251,4 +278,5 @@ const spot_feature spot_autoscaling = {
     .explain_refusal = explain_refusal,
     .after_read = after_read,
     .finish_create = finish_create,
+    .check_plan = check_plan,
 };

@@ -4,7 +4,6 @@
 #include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
-#include "pool_replacement.h"
 #include "pools.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
@@ -21,59 +20,23 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-static const char *price_at(const spot_op *op, const tf_value *object, const char *path) {
-    return spot_price_in(op->arena, tf_dig(object, path));
-}
-
-static bool is_under(const char *price, const char *limit) {
-    return price && limit && tf_decimal_compare(price, limit) < 0;
-}
-
-static void check_bid(spot_op *op, const char *bid, const tf_value *class) {
-    const char *floor = price_at(op, class, SPOT_CLASS_FLOOR),
-               *market = price_at(op, class, SPOT_CLASS_MARKET_PRICE);
-    const char *figures = tf_format(
-        op->arena, "The bid is %s. For %s, the minimum bid is %s and the market price is %s.", bid,
-        spot_name_of(class), floor ? floor : "not published", market ? market : "not published");
-    if (is_under(bid, floor))
-        spot_report_certain_refusal(
-            op, "bid_price", "Bid is under the minimum",
-            tf_format(op->arena, "%s Spot will refuse it: raise bid_price.", figures));
-    else if (is_under(bid, market))
-        tf_warning(op->call, TF_AT("bid_price"), "Bid is under the market price",
-                   "%s Spot will refuse it, or give no servers until the price falls.%s", figures,
-                   spot_nodes_at_stake(op));
-}
-
-static void check_plan(spot_op *op, const tf_change *change) {
-    const char *class_name = tf_text(tf_get(change->planned, "server_class"));
-    const tf_value *bid = tf_get(change->planned, "bid_price");
-    if (tf_is_unknown(bid)) spot_report_unchecked(op, "bid_price is not known until apply");
-    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "bid_price"));
-    if (!is_new || op->was_checked || !class_name || !tf_is_present(bid)) return;
-    const tf_value *class =
-        spot_find_named(spot_fetch_advisory(op, spot_server_classes), class_name);
-    if (!tf_is_null(class))
-        check_bid(op, spot_without_noise(op->arena, bid->text, SPOT_BID_STEP), class);
-}
-
 /* Read afresh, since the market may move during a wait. NULL if it cannot be read. */
 static const char *market_price_now(const spot_op *op, const tf_value *pool) {
     spot_api api;
     if (!spot_advisory_api(&api, op)) return NULL;
     spot_result class = spot_get(&api, (spot_collection){.plural = "serverclasses"},
                                  tf_text(tf_dig(pool, "spec.serverClass")));
-    return price_at(op, class.body, SPOT_CLASS_MARKET_PRICE);
+    return spot_price_at(op->arena, class.body, SPOT_CLASS_MARKET_PRICE);
 }
 
 /* A status does not say which bid it is for. After a bid is lowered, the market price tells whether
  * the pool will keep its servers; without that price, Spot gets time to hold an auction. */
 static bool may_lose_servers(const spot_op *op, const tf_change *change, const tf_value *pool) {
-    const char *bid = price_at(op, pool, "spec.bidPrice");
-    if (!is_under(bid, tf_get(change->prior, "bid_price")->text)) return false;
-    if (tf_text_equal(tf_text(tf_dig(pool, "spec.poolType")), "ondemand")) return false;
+    const char *bid = spot_price_at(op->arena, pool, "spec.bidPrice");
+    if (!spot_is_under(bid, tf_get(change->prior, "bid_price")->text)) return false;
+    if (!spot_is_auctioned(pool)) return false;
     const char *market = market_price_now(op, pool);
-    return market ? is_under(bid, market) : tf_now() - op->written_at < 2 * TF_MINUTE;
+    return market ? spot_is_under(bid, market) : tf_now() - op->written_at < 2 * TF_MINUTE;
 }
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
@@ -85,7 +48,8 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
 }
 
 static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
-    const char *market = market_price_now(op, pool), *bid = price_at(op, pool, "spec.bidPrice");
+    const char *market = market_price_now(op, pool),
+               *bid = spot_price_at(op->arena, pool, "spec.bidPrice");
     if (spot_servers_held(pool) > spot_servers_wanted(pool))
         tf_error(op->call, NULL, "The pool has not shrunk yet",
                  "When the wait ended, the %s %s. Allow more time under timeouts.",
@@ -99,7 +63,6 @@ static void report_wait_result(spot_op *op, const tf_value *pool, const char *ho
 
 const spot_feature spot_bidding = {
     .fields = fields,
-    .check_plan = check_plan,
     .progress = progress,
     .report_wait_result = report_wait_result,
 };

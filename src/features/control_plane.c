@@ -1,8 +1,7 @@
 /* A cloudspace's Kubernetes API, and the wait for it to come up. */
-#include <ctype.h>
-#include <string.h>
 
 #include "catalogue.h"
+#include "cloudspaces.h"
 #include "feature_list.h"
 #include "tfplugin6/text.h"
 
@@ -34,15 +33,6 @@ static const tf_value *complete_object(spot_op *op, const tf_value *object) {
     return tf_with_path(op->arena, object, "spec.cloud", tf_string(op->arena, "default"));
 }
 
-/* Sources spell phases in several ways: NoWinningBids, No Winning Bids. */
-static bool phase_has(const tf_value *object, const char *word) {
-    const char *phase = tf_text(tf_dig(object, "status.phase"));
-    char letters[64] = {0};
-    for (size_t count = 0; phase && *phase && count < sizeof letters - 1; phase++)
-        if (isalpha((unsigned char)*phase)) letters[count++] = (char)tolower((unsigned char)*phase);
-    return strstr(letters, word);
-}
-
 static const char *situation(const spot_op *op, const tf_value *object) {
     const char *phase = tf_text(tf_dig(object, "status.phase")),
                *reason = tf_text(tf_dig(object, "status.reason"));
@@ -52,21 +42,18 @@ static const char *situation(const spot_op *op, const tf_value *object) {
 
 static bool runs_wanted_version(const spot_op *op, const tf_change *change,
                                 const tf_value *object) {
-    const char *running = tf_text(tf_dig(object, "status.currentKubernetesVersion"));
-    const char *wanted = tf_text(tf_dig(object, "spec.kubernetesVersion"));
-    if (!tf_text_is_empty(running) && wanted)
-        return spot_version_compare(running + (*running == 'v'), wanted) >= 0;
-    /* With no version to go by, the phase counts only once Spot has had time to begin an upgrade.
-     */
+    if (spot_running_version(object)) return !spot_version_lags(object);
+    /* With no version to go by, the phase counts only once Spot has had time to begin. */
     bool is_upgrade = !tf_is_null(change->prior) &&
                       tf_is_present(spot_newly_planned(change, "kubernetes_version"));
-    return !is_upgrade || (tf_now() - op->written_at > TF_MINUTE && !phase_has(object, "upgrad"));
+    return !is_upgrade ||
+           (tf_now() - op->written_at > TF_MINUTE && !spot_phase_has(object, "upgrad"));
 }
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *object) {
     if (spot_endpoint_of(object))
         return runs_wanted_version(op, change, object) ? NULL : situation(op, object);
-    if (!phase_has(object, "nowinningbids")) return situation(op, object);
+    if (!spot_phase_has(object, "nowinningbids")) return situation(op, object);
     /* Pools are made only after the cloudspace, so a wait for their bids would never end. */
     tf_warning(op->call, NULL, "The cloudspace is waiting for bids",
                "The %s %s. Its API comes up once a node pool wins a server, so the wait ends here.",
@@ -75,7 +62,7 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
 }
 
 static void report_wait_result(spot_op *op, const tf_value *object, const char *how_far) {
-    if (phase_has(object, "error") || phase_has(object, "failed"))
+    if (spot_phase_has(object, "error") || spot_phase_has(object, "failed"))
         tf_error(op->call, NULL, "The cloudspace is in an error phase",
                  "When the wait ended, the %s %s. See the Spot console for more.", spot_subject(op),
                  how_far);

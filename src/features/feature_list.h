@@ -6,7 +6,7 @@
 
 /* For any kind. */
 extern const spot_feature spot_chosen_name, spot_deletion_protection, spot_region,
-    spot_wait_until_ready, spot_webhook;
+    spot_wait_out_upgrade, spot_wait_until_ready, spot_webhook;
 
 /* For cloudspaces. */
 extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni, spot_control_plane,
@@ -15,10 +15,10 @@ extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni,
 
 /* For pools. */
 extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling, spot_bidding,
-    spot_drain, spot_follows_parent, spot_node_readiness, spot_pool_key, spot_succession,
-    spot_unfinished_move, spot_lookup_by_key, spot_pool_replacement, spot_rollback, spot_twin_pools,
-    spot_generated_name, spot_in_cloudspace, spot_max_cost, spot_node_metadata, spot_reservation,
-    spot_server_class, spot_server_count;
+    spot_bid_checks, spot_drain, spot_follows_parent, spot_node_readiness, spot_pool_key,
+    spot_succession, spot_unfinished_move, spot_lookup_by_key, spot_pool_replacement, spot_rollback,
+    spot_twin_pools, spot_generated_name, spot_in_cloudspace, spot_max_cost, spot_node_metadata,
+    spot_reservation, spot_server_class, spot_server_count;
 
 /* For virtual machines. */
 extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;

@@ -18,8 +18,8 @@ static const tf_value *complete_object(spot_op *op, const tf_value *object) {
     return tf_with_path(op->arena, object, "spec.type", tf_string(op->arena, "hosted"));
 }
 
-static spot_refusal explain_refusal(spot_op *op, const tf_value *written) {
-    (void)op;
+static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
+    (void)op, (void)message;
     if (spot_name_of(written) || tf_is_null(tf_dig(written, "spec.HAControlPlane")))
         return (spot_refusal){0};
     return (spot_refusal){.advice =

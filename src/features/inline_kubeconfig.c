@@ -1,4 +1,5 @@
 /* The kubeconfig that the cloudspace's data source carries, as in rackerlabs/spot. */
+#include "await_access.h"
 #include "cluster_access.h"
 #include "feature_list.h"
 
@@ -18,9 +19,7 @@ static bool complete_data_source(const tf_value **state, spot_op *op, const tf_v
     const char *kubeconfig = "", *user = "", *token = "";
     if (spot_endpoint_of(object)) {
         spot_cluster_access access;
-        spot_result result = spot_find_cluster_access(&access, &op->api, object);
-        if (result.status != SPOT_OK)
-            return spot_fail_to(op, "get the kubeconfig of", result, NULL);
+        if (!spot_await_access(&access, op, object)) return false;
         kubeconfig = spot_kubeconfig_text(&op->api, &access, NULL);
         if (!access.ca_pem)
             tf_warning(op->call, NULL, "The kubeconfig does not verify TLS",

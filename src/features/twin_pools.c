@@ -96,7 +96,7 @@ static void report_twin(spot_op *op, const tf_value *twin, bool apply_would_make
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!tf_is_null(change->prior) || op->replaces || !op->api.client) return;
     /* The CLI plans again during an apply, without showing the pools that stay as they are. */
-    if (spot_client_has_written(op->api.client)) return;
+    if (spot_has_begun_to_apply(op)) return;
     spot_api api;
     op->namespace = spot_advisory_sign_in(&api, op);
     if (!op->namespace) return;

@@ -13,7 +13,7 @@ const spot_kind spot_ondemandnodepool = {
                  &spot_pool_key, &spot_succession, &spot_unfinished_move, &spot_lookup_by_key,
                  &spot_in_cloudspace, &spot_server_class, &spot_reservation, &spot_node_metadata,
                  &spot_wait_until_ready, &spot_node_readiness, &spot_drain, &spot_pool_replacement,
-                 &spot_twin_pools, &spot_rollback),
+                 &spot_twin_pools, &spot_rollback, &spot_wait_out_upgrade),
     .parent = SPOT_CLOUDSPACE_PARENT,
     .ignored_in_data_source = (const char *const[]){"labels", "annotations", "taints", NULL},
 };

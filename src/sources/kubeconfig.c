@@ -1,3 +1,4 @@
+#include "await_access.h"
 #include "cluster_access.h"
 #include "find.h"
 #include "lookup.h"
@@ -138,8 +139,7 @@ static bool read_kubeconfig(const tf_value **state, tf_call *call) {
     const tf_value *object = await_endpoint(&op, *state);
     if (!object) return false;
     spot_cluster_access access;
-    spot_result result = spot_find_cluster_access(&access, &op.api, object);
-    if (result.status != SPOT_OK) return spot_fail_to(&op, "get the kubeconfig of", result, NULL);
+    if (!spot_await_access(&access, &op, object)) return false;
     if (!access.ca_pem)
         tf_warning(call, NULL, "The kubeconfig does not verify TLS",
                    "Spot supplied no CA for the %s, so raw skips verification, and "

@@ -19,7 +19,7 @@ static const spot_field fields[] = {
     {.name = "percentile", .type = TF_NUMBER, .flags = OPTIONAL | COMPUTED,
      .validate = validate_percentile,
      .doc = "The percentile that `recommended_bid` aims for: 20, 50, or the default, 80."},
-    PRICE_FIELD("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote."),
+    PRICE_FIELD("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote. Winners pay this or `min_bid_price`, whichever is higher."),
     PRICE_FIELD("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes."),
     PRICE_FIELD("on_demand_price", SPOT_CLASS_ON_DEMAND_PRICE, "The fixed price."),
     PRICE_FIELD("p20", "feed.20_percentile", "20th percentile of recent prices."),
@@ -27,7 +27,7 @@ static const spot_field fields[] = {
     PRICE_FIELD("p80", "feed.80_percentile", "80th percentile of recent prices."),
     {.name = "recommended_bid", .type = TF_NUMBER, .flags = COMPUTED,
      .doc = "The highest of the percentile, the minimum bid and the market price, rounded up to "
-            "three decimals."},
+            "a rung of Spot's bid ladder."},
     {0},
 };
 // clang-format on
@@ -36,13 +36,29 @@ static const tf_value *recommended_bid(tf_arena *arena, const tf_value *state,
                                        const char *percentile) {
     const char *const bounds[] = {percentile, "min_bid_price", "market_price"};
     const char *highest = NULL;
-    for (size_t i = 0; i < TF_COUNT(bounds); i++) {
-        const char *price = tf_get(state, bounds[i])->text;
-        if (price && (!highest || tf_decimal_compare(price, highest) > 0)) highest = price;
-    }
-    if (!highest) return &tf_null;
-    if (tf_decimal_compare(highest, SPOT_BID_STEP) < 0) highest = SPOT_BID_STEP;
-    return tf_number(arena, spot_round_up(arena, highest, SPOT_BID_STEP));
+    for (size_t i = 0; i < TF_COUNT(bounds); i++)
+        highest = spot_higher_price(highest, tf_get(state, bounds[i])->text);
+    return highest ? tf_number(arena, spot_next_rung(arena, highest)) : &tf_null;
+}
+
+static void warn_of_doubts(tf_call *call, const tf_value *state, const char *percentile) {
+    const char *class = tf_get(state, "server_class")->text;
+    const char *bid = tf_get(state, "recommended_bid")->text,
+               *on_demand = tf_get(state, "on_demand_price")->text;
+    if (tf_is_null(tf_get(state, percentile)))
+        tf_warning(call, TF_AT("server_class"), "No percentiles for this class",
+                   "Spot publishes none for %s, so recommended_bid rests on the minimum bid and "
+                   "the market price alone.",
+                   class);
+    if (tf_is_null(tf_get(state, "min_bid_price")))
+        tf_warning(call, TF_AT("server_class"), "The class has no minimum bid",
+                   "Spot states none for %s, and is reported to refuse every bid for such a class.",
+                   class);
+    if (spot_is_under(on_demand, bid))
+        tf_warning(call, TF_AT("server_class"), "The recommended bid is over the on-demand price",
+                   "recommended_bid is %s, and an on-demand %s costs %s. Choose a lower "
+                   "percentile, another class, or an on-demand pool.",
+                   bid, class, on_demand);
 }
 
 static bool read_price(const tf_value **state, tf_call *call) {
@@ -62,14 +78,9 @@ static bool read_price(const tf_value **state, tf_call *call) {
     if (!tf_is_present(tf_get(priced, "percentile")))
         priced = tf_with(op.arena, priced, "percentile", &usual_percentile);
     const char *percentile = tf_format(op.arena, "p%s", tf_get(priced, "percentile")->text);
-    if (tf_is_null(tf_get(priced, percentile)))
-        tf_warning(
-            call, TF_AT("server_class"), "No percentiles for this class",
-            "Spot publishes none for %s, so recommended_bid rests on the minimum bid and the "
-            "market price alone.",
-            spot_name_of(class));
     *state =
         tf_with(op.arena, priced, "recommended_bid", recommended_bid(op.arena, priced, percentile));
+    warn_of_doubts(call, *state, percentile);
     return true;
 }
 

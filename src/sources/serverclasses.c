@@ -4,6 +4,7 @@
 #include "catalogue.h"
 #include "filter.h"
 #include "lookup.h"
+#include "money.h"
 #include "tfplugin6/text.h"
 
 /* Class fields are strings, whichever way Spot writes them. */
@@ -107,8 +108,9 @@ static const spot_field list_fields[] = {
             "`status.capacity`, `status.last_auction`, `market_price`, `min_bid_price`, "
             "`on_demand_price`."},
     {.name = "sort_by", .type = TF_STRING, .flags = OPTIONAL, .one_of = sort_orders,
-     .doc = "Cheapest first by `market_price`, `price_per_vcpu` or `price_per_gb`. Ties keep the "
-            "API's order, and classes with no price come last."},
+     .doc = "Cheapest first by what a winner pays, the higher of the market price and the minimum "
+            "bid: for a server (`market_price`), or `price_per_vcpu` or `price_per_gb`. Ties keep "
+            "the API's order, and classes with no price come last."},
     NAMES_FIELD("Names of the matching classes, in the API's order unless `sort_by` is set."),
     {.name = "serverclasses", .type = TF_LIST, .fields = class_fields, .flags = COMPUTED,
      .doc = "The matching classes, in the same order."},
@@ -122,8 +124,7 @@ typedef struct {
 } ranking;
 
 static double cost_of(tf_arena *arena, const tf_value *class, const char *order) {
-    const char *price =
-        spot_quantity_in(arena, SPOT_BY_NUMBER, tf_dig(class, SPOT_CLASS_MARKET_PRICE));
+    const char *price = spot_price_paid(arena, class);
     const char *size = "1";
     if (tf_text_equal(order, "price_per_vcpu"))
         size = spot_quantity_in(arena, SPOT_BY_NUMBER, tf_dig(class, "spec.resources.cpu"));

@@ -45,10 +45,25 @@ TEST(a_bid_is_positive_with_three_decimals) {
     }
 }
 
+TEST(a_price_rounds_up_to_the_ladder) {
+    const char *cases[][2] = {
+        {"0", "0.01"},     {"0.001", "0.01"}, {"0.012", "0.02"}, {"0.040000000000000001", "0.04"},
+        {"0.041", "0.06"}, {"0.081", "0.1"},  {"0.101", "0.13"}, {"0.2", "0.22"},
+        {"0.22", "0.22"},  {"0.221", "0.27"}, {"0.27", "0.27"},  {"1", "1.02"}};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        assert_string_equal(spot_next_rung(arena, cases[i][0]), cases[i][1]);
+        assert_false(spot_breaks_every_step_rule(arena, cases[i][1]));
+    }
+    assert_false(spot_breaks_every_step_rule(arena, "0.041"));
+    assert_false(spot_breaks_every_step_rule(arena, "0.055"));
+    assert_true(spot_breaks_every_step_rule(arena, "0.051"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(prices_round_up_but_not_for_noise),
         CASE(prices_are_read_in_each_form_that_spot_writes),
+        CASE(a_price_rounds_up_to_the_ladder),
         CASE(a_bid_is_positive_with_three_decimals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

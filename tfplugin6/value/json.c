@@ -2,6 +2,7 @@
 
 #include <cjson/cJSON.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tfplugin6/decimal.h"
@@ -47,12 +48,37 @@ static const char *check_limits(cursor text) {
     return text.problem;
 }
 
-/* cJSON lists nodes in the text's order, so the next number there is this node's. */
-static const tf_value *next_number(cursor *text) {
-    for (; text->at < text->end && !strchr("-0123456789", *text->at); text->at++)
+/* Moves past the next number, and returns where it starts. */
+static const char *skip_number(cursor *text) {
+    while (text->at < text->end && !strchr("-0123456789", *text->at)) {
         if (*text->at == '"') skip_string(text);
+        if (text->at < text->end) text->at++;
+    }
     const char *start = text->at;
     while (text->at < text->end && strchr("+-.eE0123456789", *text->at)) text->at++;
+    return start;
+}
+
+/* Before 1.7.19, cJSON refuses a number of 64 characters, and Terraform stores 0.007 * 3 with 155
+ * digits. Numbers are read from the text itself, so cJSON can be given a 0 in place of a long one.
+ * Returns a copy that the caller frees, or NULL if there is no such number. */
+static char *with_long_numbers_blanked(cursor text) {
+    const char *first = text.at;
+    const size_t too_long = 64, length = (size_t)(text.end - first);
+    char *copy = NULL;
+    while (text.at < text.end) {
+        const char *start = skip_number(&text);
+        if ((size_t)(text.at - start) < too_long) continue;
+        if (!copy) copy = memcpy(tf_must(malloc(length)), first, length);
+        memset(copy + (start - first), ' ', (size_t)(text.at - start));
+        copy[start - first] = '0';
+    }
+    return copy;
+}
+
+/* cJSON lists nodes in the text's order, so the next number there is this node's. */
+static const tf_value *next_number(cursor *text) {
+    const char *start = skip_number(text);
     const char *number = tf_decimal_parse(text->arena, start, (size_t)(text->at - start));
     if (!number) text->problem = "holds a number longer than the limit of 1,024 digits";
     size_t length = number ? strlen(number) : 0;
@@ -88,10 +114,13 @@ const tf_value *tf_json_parse(const char **problem, tf_arena *arena, const char 
     *problem = check_limits(walk);
     if (*problem) return NULL;
 
-    const char *rest = NULL;
+    char *blanked = with_long_numbers_blanked(walk);
+    const char *given = blanked ? blanked : text, *rest = NULL;
     pthread_mutex_lock(&parser);
-    cJSON *root = cJSON_ParseWithLengthOpts(text, length, &rest, false);
+    cJSON *root = cJSON_ParseWithLengthOpts(given, length, &rest, false);
     pthread_mutex_unlock(&parser);
+    rest = root ? text + (rest - given) : NULL;
+    free(blanked);
     while (root && rest < walk.end && strchr(" \t\r\n", *rest)) rest++;
     const tf_value *value = NULL;
     if (root && rest == walk.end)

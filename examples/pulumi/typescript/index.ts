@@ -11,7 +11,7 @@ const cluster = new spot.Cloudspace(
 const workers = new spot.Spotnodepool("workers", {
   cloudspaceName: cluster.id,
   serverClass: "gp.vs1.medium-dfw",
-  bidPrice: 0.012,
+  bidPrice: 0.01,
   desiredServerCount: 2,
 });
 

@@ -17,7 +17,7 @@ resources:
     properties:
       cloudspaceName: ${cluster.id}
       serverClass: gp.vs1.medium-dfw
-      bidPrice: 0.012
+      bidPrice: 0.01
       desiredServerCount: 2
 
   scaled:

@@ -1,7 +1,7 @@
 resource "spot_spotnodepool" "fixed" {
   cloudspace_name      = spot_cloudspace.example.id
   server_class         = "gp.vs1.medium-dfw"
-  bid_price            = 0.012
+  bid_price            = 0.01
   desired_server_count = 2
 }
 

@@ -1,0 +1,15 @@
+/* What a cloudspace's API object says of its control plane. The object owns the text. */
+#ifndef SPOT_API_CLOUDSPACES_H
+#define SPOT_API_CLOUDSPACES_H
+
+#include "tfplugin6/value.h"
+
+/* `word` is in lower case. Sources spell phases in several ways: NoWinningBids, No Winning Bids. */
+bool spot_phase_has(const tf_value *cloudspace, const char *word);
+/* With no "v", or NULL if Spot does not say. */
+const char *spot_running_version(const tf_value *cloudspace);
+/* True if it runs an older version than its spec asks for. */
+bool spot_version_lags(const tf_value *cloudspace);
+bool spot_is_upgrading(const tf_value *cloudspace);
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef SPOT_API_ORGANIZATIONS_H
+#define SPOT_API_ORGANIZATIONS_H
+
+#include "result.h"
+
+#define SPOT_AUTH_API "/apis/auth.ngpc.rxt.io/v1"
+
+/* Its entry in Spot's list, which has a `name`. The client owns it. */
+spot_result spot_find_organization(const spot_api *api, const char *id);
+
+#endif
