@@ -1,7 +1,10 @@
 #include "provider.h"
 
+#include <string.h>
+
 #include "kinds.h"
 #include "lifecycle.h"
+#include "money.h"
 #include "pulumi.h"
 #include "sources.h"
 
@@ -18,6 +21,12 @@ static const tf_attribute setting_attributes[] = {
     SETTING("auth_url", 0, "Spot's login host. Otherwise `SPOT_AUTH_URL`, or Spot's own."),
     SETTING("prices_url", 0, "Spot's price data. Otherwise `SPOT_PRICES_URL`, or Spot's own."),
     SETTING("client_id", 0, "OAuth client. Otherwise `RXTSPOT_CLIENT_ID`, or Spot's public one."),
+    {.name = "max_bid_price", .type = TF_NUMBER, .flags = TF_OPTIONAL,
+     .validate = spot_validate_positive,
+     .description = "Makes a new or changed `bid_price` above this an error at plan."},
+    {.name = "strict", .type = TF_BOOL, .flags = TF_OPTIONAL,
+     .description = "Makes the warnings about a change's nodes or money errors, for pipelines "
+                    "that approve automatically."},
     {0},
 };
 
@@ -33,6 +42,7 @@ static const spot_source *const sources[] = {
     &spot_cloudspaces_source,
     &spot_nodepools_source,
     &spot_nodes_source,
+    &spot_organization_source,
 };
 // clang-format on
 
@@ -54,7 +64,12 @@ static spot_client *client_for(tf_call *call, const tf_value *config) {
 static bool configure(tf_call *call, const tf_value *config, const char *client_version) {
     /* An unknown setting never falls back to the environment: that could be another account. */
     spot_client *client = tf_is_wholly_known(config) ? client_for(call, config) : NULL;
-    call->provider_data = spot_run_new(client, spot_is_pulumi_version(client_version));
+    spot_run *run = spot_run_new(client, spot_is_pulumi_version(client_version));
+    const char *most = tf_get(config, "max_bid_price")->text;
+    run->max_bid_price =
+        most ? tf_must(strdup(spot_without_noise(call->arena, most, SPOT_BID_STEP))) : NULL;
+    run->is_strict = tf_get(config, "strict")->truth;
+    call->provider_data = run;
     return !call->failed;
 }
 
@@ -73,13 +88,14 @@ static tf_source source_of(tf_arena *arena, const spot_source *source) {
 tf_provider spot_provider(tf_arena *arena) {
     size_t kind_count = 0;
     while (spot_kinds[kind_count]) kind_count++;
-    tf_resource *resources = TF_NEW(arena, tf_resource, kind_count + 1);
+    tf_resource *resources = TF_NEW(arena, tf_resource, kind_count + 2);
     tf_source *data_sources = TF_NEW(arena, tf_source, kind_count + TF_COUNT(sources) + 1);
     for (size_t i = 0; i < kind_count; i++) {
         const spot_kind *kind = spot_kind_assemble(arena, spot_kinds[i]);
         resources[i] = spot_resource_of(arena, kind);
         data_sources[i] = spot_data_source_of(arena, kind);
     }
+    resources[kind_count] = spot_kubeconfig_resource(arena);
     for (size_t i = 0; i < TF_COUNT(sources); i++)
         data_sources[kind_count + i] = source_of(arena, sources[i]);
     tf_source *ephemeral_resources = TF_NEW(arena, tf_source, 2);

@@ -77,5 +77,7 @@ class Stack:
     def tracked(self):
         """As Account.names, from the stack."""
         return {
-            (each["type"].rpartition(":")[2].lower() + "s", each["id"]) for each in self.resources()
+            (each["type"].rpartition(":")[2].lower() + "s", each["id"])
+            for each in self.resources()
+            if not each["type"].endswith(":Kubeconfig")
         }

@@ -114,7 +114,7 @@ class Workspace:
     def copy_example(self, source):
         shutil.copytree(source, self.path, dirs_exist_ok=True)
         if any("required_providers" in each.read_text() for each in self.path.glob("*.tf")):
-            (self.path / "versions.tf.json").unlink()
+            (self.path / "versions.tf.json").unlink(missing_ok=True)
 
     def configure(self, **resources):
         """Writes `spot_TYPE.NAME` for each TYPE or TYPE__NAME given; the default NAME is x."""
@@ -222,7 +222,7 @@ class Workspace:
         return {
             (address.partition(".")[0].removeprefix("spot_") + "s", instance["attributes"]["id"])
             for address, instance in self.instances().items()
-            if address.startswith("spot_")
+            if address.startswith("spot_") and not address.startswith("spot_kubeconfig")
         }
 
     def write_state(self, resources, provider=ADDRESS):

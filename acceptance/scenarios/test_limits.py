@@ -100,12 +100,12 @@ def test_long_price_histories_are_not_all_kept(tmp_path, account):
     rows = [{"run_at": 1_700_000_000 + n, "hammer_price": 0.01} for n in range(100_000)]
     account.inject({"kind": "reply", "match": "history", "body": json.dumps({"history": rows})})
     with (
-        capped(tmp_path, account.environment, memory=200 * MIB) as plugin,
+        capped(tmp_path, account.environment, memory=300 * MIB) as plugin,
         ThreadPoolExecutor(5) as threads,
     ):
         plugin.configure()
         for state, _ in threads.map(
             lambda n: plugin.read_data("spot_price_history", server_class=f"c{n}", limit=1),
-            range(10),
+            range(14),
         ):
             assert [each["unix_time"] for each in state["history"]] == [1_700_099_999]

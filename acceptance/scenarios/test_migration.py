@@ -1,11 +1,15 @@
 """From rackerlabs/spot: its schema, and the state of each release."""
 
 import json
+import re
+import shutil
 
 import pytest
 
 from harness.account import MEDIUM, Account
+from harness.shell import shell
 from harness.workspace import ADDRESS, binary
+from sandbox import tools
 from sandbox.tools import ROOT
 
 FIXTURES = ROOT / "acceptance/fixtures"
@@ -173,6 +177,31 @@ def test_replace_provider_plans_nothing(tf, account, release):
     )
     assert (cloudspace["cni"], cloudspace["kubernetes_version"]) == ("cilium", "1.30.10")
     assert cloudspace["deployment_type"] == account.only("cloudspaces")["spec"]["deploymentType"]
+
+
+@pytest.mark.parametrize("written_by", ["registry.terraform.io", "registry.opentofu.org"])
+def test_the_guide_to_the_letter_from_a_fresh_clone(tf, account, written_by):
+    """A clone has a lock file and a backend, and no .terraform."""
+    project = OldProject(tf, "0.1.4")
+    old = f"{written_by}/rackerlabs/spot"
+    tf.write_state(project.state, old)
+    stored = (tf.path / "terraform.tfstate").rename(tf.home / "remote.tfstate")
+    tf.write(f'terraform {{\n backend "local" {{ path = "{stored}" }}\n}}', "backend.tf")
+    for source in {old, project.source}:
+        tf.add_to_mirror(source, "0.1.4", binary())
+    tf.require(spot="rackerlabs/spot")
+    tf.init()
+    shutil.rmtree(tf.path / ".terraform")
+    assert "rackerlabs/spot" in (tf.path / ".terraform.lock.hcl").read_text()
+
+    tf.require(spot=ADDRESS)
+    guide = (ROOT / "docs/guides/migrating.md").read_text()
+    commands = re.search(r"```sh\n(.*?)```", guide, re.S)[1].replace("terraform ", '"$CLI" ')
+    env = tf.env | {"CLI": tools.program(tf.cli), "TF_CLI_ARGS": "-no-color"}
+    output = shell("bash", "-ec", commands, cwd=tf.path, env=env, input="yes\nyes\n")
+    assert "No changes." in output
+    assert "rackerlabs" not in stored.read_text() + (tf.path / ".terraform.lock.hcl").read_text()
+    assert account.writes() == []
 
 
 @pytest.mark.clis("terraform-oldest", "tofu-oldest")

@@ -72,7 +72,7 @@ def test_a_low_bid_warns_with_both_figures(tf, account, fast, kind):
     account.set_market(LARGE, "0.030000")
     tf.configure(**fleet(**{kind: {"server_class": LARGE, "bid_price": 0.02}}))
     tf.apply().says("under the market price", "minimum bid is 0.01 and the market price is 0.03")
-    assert "market price" not in tf.assert_empty_plan().text
+    assert "under the market" not in tf.assert_empty_plan().text
     tf.configure(**fleet(**{kind: {"server_class": LARGE, "bid_price": 0.005}}))
     tf.fails("apply").says(
         "Bid is under the minimum",

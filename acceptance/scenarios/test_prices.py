@@ -24,6 +24,7 @@ def test_prices_and_history(tf, account):
         "market_price": 0.002,
         "min_bid_price": 0.01,
         "on_demand_price": 0.076,
+        "hyperscaler_price": 0.152,
         "p20": 0.001,
         "p50": 0.006,
         "p80": 0.036,

@@ -86,11 +86,11 @@ def test_an_update_is_one_write_and_the_reads_that_it_needs(tf, account):
     assert requests_for(**changes) == pool_update
     changes["cloudspace"] = {"preemption_webhook": "https://a.example/"}
     assert requests_for(**changes) == [("GET", "cloudspaces"), ("PATCH", "cloudspaces")]
-    # A bid is checked against the catalogue.
+    # A bid, new or resized, is checked against the catalogue.
     changes["spotnodepool"]["bid_price"] = 0.02
     assert requests_for(**changes) == [("GET", "v1"), *pool_update]
     changes["spotnodepool"]["autoscaling"] = {"max_nodes": 3}
-    assert requests_for(**changes) == pool_update
+    assert requests_for(**changes) == [("GET", "v1"), *pool_update]
 
 
 @pytest.mark.threads

@@ -84,6 +84,27 @@ const tf_value *spot_versions_in(tf_arena *arena, const tf_value *matrix) {
     return tf_build(&distinct, TF_LIST);
 }
 
+const char *spot_upgrade_path(tf_arena *arena, const tf_value *matrix, const char *from,
+                              const char *to) {
+    /* Breadth first. Each item is a version, and the path to it. */
+    tf_builder reached = {.arena = arena};
+    tf_put(&reached, from, tf_string(arena, from));
+    for (size_t i = 0; i < reached.count; i++) {
+        tf_item step = reached.items[i];
+        if (tf_text_equal(step.key, to)) return step.value->text;
+        const tf_value *targets = tf_get(matrix, step.key);
+        for (size_t j = 0; j < targets->count; j++) {
+            const char *next = tf_text(targets->items[j].value);
+            size_t seen = 0;
+            while (seen < reached.count && !tf_text_equal(reached.items[seen].key, next)) seen++;
+            if (next && seen == reached.count)
+                tf_put(&reached, next,
+                       tf_string(arena, tf_format(arena, "%s -> %s", step.value->text, next)));
+        }
+    }
+    return NULL;
+}
+
 static spot_result attempt_public(const spot_api *api, void *url) {
     spot_result result = spot_http_send(api, &(spot_http_request){.method = "GET", .url = url});
     if (result.status == SPOT_OK && result.body->type != TF_MAP)
@@ -99,4 +120,8 @@ spot_result spot_fetch_public(const spot_api *api, const void *path) {
 
 spot_result spot_price_percentiles(const spot_api *api) {
     return spot_fetch_once(api, "percentiles", "", spot_fetch_public, "/percentiles.json");
+}
+
+spot_result spot_comparable_prices(const spot_api *api) {
+    return spot_fetch_once(api, "comparables", "", spot_fetch_public, "/comparable_prices.json");
 }

@@ -42,12 +42,12 @@ static bool read_source(const tf_value **state, tf_call *call) {
         spot_decode_all(&problem, op.arena, op.kind->data_source_fields, object, config);
     if (!found) return spot_fail_malformed(&op, problem);
     found = tf_with(op.arena, found, "namespace", tf_string(op.arena, op.namespace));
+    FOR_EACH_HOOK (feature, op.kind, complete_data_source) {
+        if (!feature->complete_data_source(&found, &op, object)) return false;
+    }
     *state = spot_with_name_and_derived(&op, found);
     if (tf_text(tf_get(config, "id")))
         *state = tf_with(op.arena, *state, "id", tf_get(config, "id"));
-    FOR_EACH_HOOK (feature, op.kind, complete_data_source) {
-        if (!feature->complete_data_source(state, &op, object)) return false;
-    }
     return true;
 }
 

@@ -30,7 +30,9 @@ static const char *usual_advice(const spot_op *op, spot_result result) {
         return "Spot answers so both for a missing permission and for a value that its rules "
                "forbid. Act on its message, then run again.";
     case SPOT_INVALID: return "Correct the configuration as Spot's message says, then run again.";
-    case SPOT_NOT_FOUND: return "It is no longer there. Plan again, with refresh on.";
+    case SPOT_NOT_FOUND:
+        return tf_format(op->arena, "It is no longer there. To go on, %s.",
+                         spot_how_to_refresh(op));
     case SPOT_NAME_REUSED: return op->kind ? spot_how_to_adopt_or_forget(op) : "Run again.";
     case SPOT_NO_CA: return "Ask Spot's support for a kubeconfig that has the cluster's CA.";
     case SPOT_CANCELLED: return "Run again to carry on.";

@@ -1,6 +1,7 @@
 #include "field.h"
 
 #include <string.h>
+#include <strings.h>
 
 bool spot_is_argument(const spot_field *field) {
     return field->api && field->flags & (REQUIRED | OPTIONAL);
@@ -172,8 +173,10 @@ static const tf_value *decode_value(decoding *work, const spot_field *field, con
     if (tf_is_empty(raw)) return when_absent(work, field);
     if (field->type == TF_OBJECT) return decode_members(work, field, raw);
     if (field->type >= TF_LIST) return decode_items(work, field, raw);
-    return raw->type == field->type ? raw
-                                    : mismatch(work, field->api, raw, tf_type_name(field->type));
+    if (raw->type != field->type) return mismatch(work, field->api, raw, tf_type_name(field->type));
+    for (const char *const *choice = field->one_of; choice && *choice; choice++)
+        if (strcasecmp(*choice, raw->text) == 0) return tf_string(work->arena, *choice);
+    return raw;
 }
 
 const tf_value *spot_decode(const char **problem, tf_arena *arena, const spot_field *field,
@@ -182,6 +185,15 @@ const tf_value *spot_decode(const char **problem, tf_arena *arena, const spot_fi
     const tf_value *value = decode_value(&work, field, dig_checked(&work, object, field->api));
     *problem = work.problem;
     return work.problem ? NULL : value;
+}
+
+const tf_value *spot_decode_as_written(const char **problem, tf_arena *arena,
+                                       const spot_field *field, const tf_value *object,
+                                       const tf_value *written) {
+    const tf_value *live = spot_decode(problem, arena, field, object);
+    return live && tf_is_present(live) && field->as_written
+               ? field->as_written(arena, live, written)
+               : live;
 }
 
 const tf_value *spot_decode_all(const char **problem, tf_arena *arena, const spot_field *fields,

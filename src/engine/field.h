@@ -11,7 +11,7 @@ enum {
     COMPUTED = TF_COMPUTED,
     SENSITIVE = TF_SENSITIVE,
     REPLACE = TF_REQUIRES_REPLACE,
-    /* Computed, and never changes once it has a value. */
+    /* Computed, and no update changes it once it has a value. A refresh may. */
     STABLE = TF_COMPUTED | TF_USE_STATE_FOR_UNKNOWN,
     /* Any default is for a new object; afterwards, unset keeps the live value. */
     DEFAULTED = TF_OPTIONAL | TF_COMPUTED | TF_DEFAULT_ON_CREATE,
@@ -51,6 +51,8 @@ typedef struct spot_field {
     const tf_value *absent;
     /* True if the prior value is to be planned in place of a different configured one. */
     bool (*keeps_prior)(const tf_value *prior, const tf_value *configured);
+    /* `live` without what Spot adds or respells by itself, given the value that was written. */
+    const tf_value *(*as_written)(tf_arena *arena, const tf_value *live, const tf_value *written);
     const char *reference; /* A path that takes {name, namespace} of the object named here. */
     const char *inherit;   /* The path in the parent that supplies the default. */
 } spot_field;
@@ -82,6 +84,10 @@ const tf_value *spot_encode(tf_arena *arena, const spot_field *field, const tf_v
 /* These return NULL, and set `problem` to a phrase, when the API's value has the wrong type. */
 const tf_value *spot_decode(const char **problem, tf_arena *arena, const spot_field *field,
                             const tf_value *object);
+/* The same, for comparing with `written`, which may be null. */
+const tf_value *spot_decode_as_written(const char **problem, tf_arena *arena,
+                                       const spot_field *field, const tf_value *object,
+                                       const tf_value *written);
 /* Every field that has a path, laid over `base`. */
 const tf_value *spot_decode_all(const char **problem, tf_arena *arena, const spot_field *fields,
                                 const tf_value *object, const tf_value *base);

@@ -94,5 +94,6 @@ const tf_value *spot_state_after_write(spot_op *op, const tf_value *planned,
                         tf_string(op->arena, tf_timestamp(op->arena, time(NULL))));
     if (tf_is_unknown(tf_get(state, "namespace")))
         state = tf_with(op->arena, state, "namespace", tf_string(op->arena, op->namespace));
+    FOR_EACH_HOOK (feature, op->kind, after_write) state = feature->after_write(op, state);
     return spot_complete_state(op, state);
 }

@@ -45,6 +45,8 @@ typedef struct {
     void (*on_state_opened)(const spot_op *op, const tf_value *state);
     /* Sets what depends on several arguments, before the engine looks at what changed. */
     void (*adjust_plan)(spot_op *op, tf_change *change);
+    /* Sets computed values, once op->replaces is known. */
+    void (*finish_plan)(spot_op *op, tf_change *change);
     /* Warns of, or refuses, the finished plan. Also runs for a destroy. */
     void (*check_plan)(spot_op *op, const tf_change *change);
     /* Fills values that follow from others, in plans and in every new state. */
@@ -71,6 +73,8 @@ typedef struct {
     bool (*undoes_create)(spot_op *op);
     /* The new object stays after such a failure, and is saved as tainted. */
     void (*after_tainted_create)(spot_op *op, const tf_value *planned);
+    /* Fills in the unknown values that the object does not hold. */
+    const tf_value *(*after_write)(const spot_op *op, const tf_value *state);
     /* op->live is set. */
     bool (*before_delete)(spot_op *op, const tf_value *state);
     /* Puts back what `before_delete` did, when the object is staying after all. */
@@ -85,8 +89,10 @@ typedef struct {
     void (*report_wait_result)(spot_op *op, const tf_value *object, const char *how_far);
 
     /* Reading */
-    /* Puts back what the API's answer must not change. */
-    const tf_value *(*after_read)(tf_arena *arena, const tf_value *prior, const tf_value *state);
+    /* Puts back what the API's answer must not change, and adds what it does not hold. */
+    const tf_value *(*after_read)(const spot_op *op, const tf_value *prior, const tf_value *state);
+    /* Warns, in a refresh, of what is wrong with the object. */
+    void (*check_health)(spot_op *op, const tf_value *object, const tf_value *state);
     /* True for an object that cannot be imported. With a call, it reports why. */
     bool (*forbids_import)(tf_call *call, const tf_value *object);
     /* What a list resource shows for the object, in place of its name. May return NULL. */

@@ -1,6 +1,7 @@
 #include "money.h"
 
 #include "catalogue.h"
+#include "pulumi.h"
 #include "tfplugin6/decimal.h"
 
 const char *spot_without_noise(tf_arena *arena, const char *price, const char *step) {
@@ -90,8 +91,8 @@ bool spot_validate_bid(tf_call *call, const tf_path *path, const tf_value *value
     if (tf_decimal_compare(below, "0") == 0) below = SPOT_BID_STEP;
     return tf_error(call, path, "Bid has more than three decimals",
                     "Spot takes bids in steps of 0.001, and %s is %.24s. The nearest valid bids "
-                    "are %s and %s. To round a computed bid up, use "
-                    "provider::spot::round_bid(price, 0.001).",
+                    "are %s and %s. To round a computed bid up, %s.",
                     tf_path_text(call->arena, path), bid, below,
-                    tf_decimal_add(call->arena, below, SPOT_BID_STEP));
+                    tf_decimal_add(call->arena, below, SPOT_BID_STEP),
+                    spot_how_to_round_a_bid(call));
 }

@@ -6,6 +6,7 @@
 #include "failure.h"
 #include "kind.h"
 #include "list_cache.h"
+#include "pulumi.h"
 #include "session.h"
 
 spot_op spot_op_for(tf_call *call, const tf_value *state) {
@@ -23,7 +24,8 @@ bool spot_connect(spot_op *op, const tf_value *state) {
     if (!op->api.client)
         return tf_error(op->call, NULL, "The provider's settings are not known yet",
                         "The spot provider's configuration depends on values that are known only "
-                        "after apply. Apply those first, with -target, or add depends_on here.");
+                        "after apply. To go on, %s.",
+                        spot_how_to_apply_others_first(op));
     spot_session session;
     spot_result result = spot_sign_in(&session, &op->api);
     if (result.status != SPOT_OK) return spot_fail(op, "sign in to Spot", result, NULL);

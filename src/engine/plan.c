@@ -9,8 +9,8 @@ static void warn_only_recorded(spot_op *op, const spot_field *field, const tf_va
     if (field->default_value && tf_equal(field->default_value, wanted)) return;
     tf_warning(op->call, TF_AT(field->name), "Recorded, but not applied",
                "Spot does not report %s for the %s, and cannot change it in place. The value is "
-               "only saved in state. To get a new %s with it, apply with -replace.",
-               field->name, spot_subject(op), op->kind->noun);
+               "only saved in state. To get a new %s with it, %s.",
+               field->name, spot_subject(op), op->kind->noun, spot_how_to_replace(op));
 }
 
 /* Whether an immutable field that differs from state differs from the real object too, so that
@@ -77,6 +77,8 @@ static void plan_new_state(spot_op *op, tf_change *change) {
         confirm_replacements(op, change);
         if (!op->call->failed && !tf_change_replaces(change)) plan_statuses(op, change);
     }
+    spot_find_what_is_replaced(op, change);
+    FOR_EACH_HOOK (feature, op->kind, finish_plan) feature->finish_plan(op, change);
     FOR_EACH_HOOK (feature, op->kind, derive)
         change->planned = feature->derive(op, change->planned);
 }
@@ -84,7 +86,6 @@ static void plan_new_state(spot_op *op, tf_change *change) {
 bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     if (!tf_is_null(change->planned)) plan_new_state(&op, change);
-    spot_find_what_is_replaced(&op, change);
     FOR_EACH_HOOK (feature, op.kind, check_plan) {
         if (!call->failed) feature->check_plan(&op, change);
     }

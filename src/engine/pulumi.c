@@ -46,6 +46,33 @@ const char *spot_import_block(const spot_op *op, const char *type_name, const ch
                      label, id);
 }
 
+const char *spot_how_to_replace(const spot_op *op) {
+    return is_pulumi(op->run) ? "run pulumi up with --replace" : "apply with -replace";
+}
+
+const char *spot_how_to_refresh(const spot_op *op) {
+    return is_pulumi(op->run) ? "run pulumi refresh" : "plan again, with refresh on";
+}
+
+const char *spot_how_to_apply_others_first(const spot_op *op) {
+    return is_pulumi(op->run) ? "make those first, with --target"
+                              : "apply those first, with -target, or add depends_on here";
+}
+
+const char *spot_how_to_round_a_bid(const tf_call *call) {
+    return is_pulumi(call->provider_data) ? "round it in your program"
+                                          : "use provider::spot::round_bid(price, 0.001)";
+}
+
+const char *spot_id_reference(const spot_op *op, const char *type_name) {
+    return is_pulumi(op->run) ? "that resource's id"
+                              : tf_format(op->arena, "%s.NAME.id", type_name);
+}
+
+const char *spot_note_on_taint(const spot_op *op) {
+    return is_pulumi(op->run) ? "" : " (If it is tainted, untaint it before that apply.)";
+}
+
 const char *spot_how_to_delete_first(const spot_op *op) {
     return is_pulumi(op->run) ? "set deleteBeforeReplace"
                               : "remove create_before_destroy, here and on whatever depends on it";

@@ -31,6 +31,10 @@ bool spot_read(const tf_value **state, tf_call *call) {
     if (result.status != SPOT_OK) return spot_fail_to(&op, "read", result, NULL);
     spot_warn_if_being_deleted(&op, result.body);
     const tf_value *fresh = spot_state_of(&op, result.body, *state);
-    if (fresh) *state = fresh;
-    return fresh;
+    if (!fresh) return false;
+    *state = fresh;
+    FOR_EACH_HOOK (feature, op.kind, check_health) {
+        if (!spot_is_being_deleted(result.body)) feature->check_health(&op, result.body, fresh);
+    }
+    return true;
 }

@@ -36,6 +36,7 @@ spot_run *spot_run_new(spot_client *client, bool is_pulumi) {
 void spot_run_free(spot_run *run) {
     if (run->client) spot_client_free(run->client);
     tf_arena_free(run->record->arena);
+    free((char *)run->max_bid_price);
     free(run->record);
     free(run);
 }

@@ -10,6 +10,7 @@ typedef struct spot_record spot_record;
 typedef struct {
     spot_client *client; /* NULL while the provider's settings are unknown. */
     bool is_pulumi, is_strict;
+    const char *max_bid_price; /* NULL for no limit. The run owns it. */
     spot_record *record;
 } spot_run;
 

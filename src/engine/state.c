@@ -30,11 +30,15 @@ bool spot_state_may_lack(const spot_field *field, const tf_value *state) {
 }
 
 /* What the user wrote comes back as written, and what Spot leaves out is not a change. */
-static bool keeps_stored(tf_arena *arena, const spot_field *field, const tf_value *stored,
+static bool keeps_stored(tf_arena *arena, const spot_field *field, const tf_value *prior,
                          const tf_value *live) {
+    const tf_value *stored = tf_get(prior, field->name);
     if (!spot_is_argument(field)) return tf_equal(stored, live);
     /* An immutable value cannot have been removed, so Spot only fails to report it. */
     if (field->flags & REPLACE && tf_is_null(live)) return true;
+    /* Nor can it have been added, so it is a default of Spot's. */
+    if (field->flags & REPLACE && tf_is_empty(stored) && !spot_state_may_lack(field, prior))
+        return true;
     if (field->flags & (REQUIRED | COMPUTED) && (tf_is_null(live) || tf_is_null(stored)))
         return tf_is_null(live);
     return spot_equivalent(arena, field, stored, live);
@@ -45,16 +49,16 @@ const tf_value *spot_state_of(spot_op *op, const tf_value *object, const tf_valu
     for (const spot_field *each = op->kind->fields; each->name; each++) {
         if (!each->api) continue;
         const char *problem;
-        const tf_value *live = spot_decode(&problem, op->arena, each, object);
+        const tf_value *live =
+            spot_decode_as_written(&problem, op->arena, each, object, tf_get(prior, each->name));
         if (!live) {
             spot_fail_malformed(op, problem);
             return NULL;
         }
-        if (!keeps_stored(op->arena, each, tf_get(prior, each->name), live))
+        if (!keeps_stored(op->arena, each, prior, live))
             state = tf_with(op->arena, state, each->name, live);
     }
-    FOR_EACH_HOOK (feature, op->kind, after_read)
-        state = feature->after_read(op->arena, prior, state);
+    FOR_EACH_HOOK (feature, op->kind, after_read) state = feature->after_read(op, prior, state);
     return spot_complete_state(
         op, tf_with(op->arena, state, "namespace", tf_string(op->arena, op->namespace)));
 }

@@ -4,6 +4,7 @@
 #include "lifecycle.h"
 #include "patch.h"
 #include "state.h"
+#include "tfplugin6/text.h"
 #include "verify.h"
 #include "wait.h"
 #include "write.h"
@@ -17,6 +18,19 @@ static bool is_still_there(spot_op *op) {
                     "Spot is deleting the %s, so nothing was sent. Once it is gone, plan again to "
                     "get a new one.",
                     spot_subject(op));
+}
+
+static const tf_value *with_parent_if_needed(const spot_op *op, const tf_value *planned,
+                                             const tf_value *object) {
+    for (const spot_field *each = op->kind->fields; each->name; each++) {
+        if (!tf_text_equal(each->api, SPOT_FROM_PARENT) ||
+            tf_is_wholly_known(tf_get(planned, each->name)))
+            continue;
+        spot_api brief = spot_limited(&op->api, 10 * TF_SECOND);
+        spot_result result = spot_with_parent(op, &brief, spot_success(object), 0);
+        return result.status == SPOT_OK ? result.body : object;
+    }
+    return object;
 }
 
 bool spot_update(const tf_value **state, tf_call *call, const tf_change *change) {
@@ -39,9 +53,7 @@ bool spot_update(const tf_value **state, tf_call *call, const tf_change *change)
         *state = spot_complete_state(&op, *state);
         return false;
     }
-    spot_api brief = spot_limited(&op.api, 10 * TF_SECOND);
-    spot_result with_parent = spot_with_parent(&op, &brief, spot_success(object), 0);
-    if (with_parent.status == SPOT_OK) object = with_parent.body;
+    object = with_parent_if_needed(&op, change->planned, object);
     spot_await_ready(&op, change, &object);
     *state = spot_state_after_write(&op, change->planned, object);
     return !call->failed;

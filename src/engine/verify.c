@@ -7,9 +7,9 @@
 
 /* Null also for a malformed value, which is reported when state is made from it. */
 static const tf_value *stored_value(tf_arena *arena, const spot_field *field,
-                                    const tf_value *object) {
+                                    const tf_value *object, const tf_value *wanted) {
     const char *problem;
-    const tf_value *value = spot_decode(&problem, arena, field, object);
+    const tf_value *value = spot_decode_as_written(&problem, arena, field, object, wanted);
     return value ? value : &tf_null;
 }
 
@@ -54,8 +54,8 @@ static bool is_compared(tf_arena *arena, const spot_field *field, const sent_pat
 /* NULL if Spot stored the field as it was sent. */
 static const char *difference(tf_arena *arena, const spot_field *field, const spot_edit *edit,
                               const tf_value *object) {
-    const tf_value *stored = stored_value(arena, field, object),
-                   *wanted = tf_get(edit->after, field->name);
+    const tf_value *wanted = tf_get(edit->after, field->name);
+    const tf_value *stored = stored_value(arena, field, object, wanted);
     return holds(arena, field, stored, tf_get(edit->before, field->name), wanted)
                ? NULL
                : describe(arena, field, stored, wanted);
@@ -95,7 +95,7 @@ bool spot_verify_create(spot_op *op, const tf_value *sent, const tf_value *objec
     for (const spot_field *each = op->kind->fields; each->name; each++) {
         const tf_value *wanted = tf_get(sent, each->name);
         if (!spot_is_argument(each) || !tf_is_present(wanted)) continue;
-        const tf_value *stored = stored_value(op->arena, each, object);
+        const tf_value *stored = stored_value(op->arena, each, object, wanted);
         if (holds(op->arena, each, stored, &tf_null, wanted)) continue;
         if (tf_is_empty(tf_dig(object, each->api)))
             dropped = tf_text_list_add(op->arena, dropped, each->name);

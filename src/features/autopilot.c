@@ -3,11 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
 #include "names.h"
 #include "pools.h"
 #include "region.h"
+#include "risk.h"
+#include "tfplugin6/text.h"
 
 static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
 static const tf_value any = TF_STRING_CONSTANT("any");
@@ -37,6 +40,9 @@ static const spot_field allocation_fields[] = {
     STATUS_FIELD("spotnodepool", TF_STRING, "spotNodePool", "The pool that Autopilot made for them."),
     STATUS_FIELD("desired_nodes", TF_NUMBER, "desiredNodes", "Number of nodes wanted."),
     STATUS_FIELD("won_nodes", TF_NUMBER, "wonNodes", "Number of nodes won."),
+    STATUS_FIELD("vcpus_per_node", TF_NUMBER, "vcpuPerNode", "vCPUs in each node."),
+    PRICE_FIELD("bid_price", "bidPricePerHour", "Autopilot's bid, in US dollars per server-hour."),
+    PRICE_FIELD("market_price", "marketPricePerHour", "The class's market price."),
     {0},
 };
 
@@ -73,7 +79,42 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
+static void check_total(spot_op *op, const tf_change *change) {
+    const tf_value *bounds = tf_get(change->planned, "vcpus_per_node");
+    int64_t total = spot_count_at(change->planned, "total_vcpus"),
+            most = spot_count_at(bounds, "max");
+    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "total_vcpus")) ||
+                  !tf_equal(bounds, tf_get(change->prior, "vcpus_per_node"));
+    if (!total || !is_new || op->was_checked || !tf_is_wholly_known(bounds)) return;
+    const tf_value *classes = spot_fetch_advisory(op, spot_server_classes);
+    const char *region = tf_text(tf_get(change->planned, "region"));
+    if (!region) region = spot_parent_region(op, change);
+
+    int64_t smallest = 0;
+    for (size_t i = 0; i < classes->count; i++) {
+        const tf_value *class = classes->items[i].value;
+        int64_t size = 0;
+        tf_as_integer(&size,
+                      tf_number(op->arena, spot_price_at(op->arena, class, "spec.resources.cpu")));
+        if (region && !tf_text_equal(region, tf_text(tf_dig(class, "spec.region")))) continue;
+        if (size < 1 || size < spot_count_at(bounds, "min") || (most && size > most)) continue;
+        if (total % size == 0) return;
+        if (!smallest || size < smallest) smallest = size;
+    }
+    if (smallest)
+        spot_warn_of_risk(
+            op, TF_AT("total_vcpus"), "No node size divides the total",
+            "Spot may refuse %" PRId64
+            " vCPUs, or not reach them. The smallest node that the pool allows has %" PRId64
+            ": set total_vcpus to a multiple of that.",
+            total, smallest);
+    else if (classes->count)
+        spot_warn_of_risk(op, TF_AT("vcpus_per_node"), "No node size divides the total",
+                          "No class in the region has a size within vcpus_per_node.");
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
+    check_total(op, change);
     const char *region = tf_text(tf_get(change->config, "region"));
     bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "region"));
     if (region && is_new && !op->was_checked)
@@ -98,8 +139,7 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
     int64_t total = spot_count_at(pool, "spec.vcpu.total"),
             managed = spot_count_at(pool, "status.managedVCPUs");
     int64_t target = spot_count_at(pool, "status.targetVCPUs");
-    /* Whole nodes may add up to more than the total. Only the target tells that from an old status.
-     */
+    /* Whole nodes may add up to more. Only the target tells that from an old status. */
     bool has_total = target ? target == total && managed >= total : managed == total;
     if (!has_total || spot_servers_held(pool) != spot_servers_wanted(pool))
         return tf_format(op->arena,

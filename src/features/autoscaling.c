@@ -108,8 +108,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
             "limit. max_hourly_cost is null. Set max_nodes to 1 or more.");
 }
 
-static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
-    return is_on(state) ? tf_with(arena, state, count, tf_get(prior, count)) : state;
+static const tf_value *after_read(const spot_op *op, const tf_value *prior, const tf_value *state) {
+    return is_on(state) ? tf_with(op->arena, state, count, tf_get(prior, count)) : state;
 }
 
 static void adjust_diff(tf_arena *arena, spot_edit *edit) {
@@ -147,8 +147,8 @@ static bool check_count_is_still_ours(spot_op *op, const spot_edit *edit) {
            tf_error(
                op->call, TF_AT(count), "The pool autoscales now",
                "Autoscaling was turned on for the %s after it was last refreshed, so no count was "
-               "sent. Plan again, with refresh on.",
-               spot_subject(op));
+               "sent. To go on, %s.",
+               spot_subject(op), spot_how_to_refresh(op));
 }
 
 static bool before_write(spot_op *op, spot_edit *edit) {

@@ -6,6 +6,7 @@
 #include "feature_list.h"
 #include "money.h"
 #include "pool_replacement.h"
+#include "pulumi.h"
 #include "risk.h"
 #include "tfplugin6/text.h"
 
@@ -62,6 +63,11 @@ static void check_plan(spot_op *op, const tf_change *change) {
     if (!is_new && !is_resized(op, change)) return;
 
     const char *bid = spot_without_noise(op->arena, planned->text, SPOT_BID_STEP);
+    if (is_new && op->run && spot_is_under(op->run->max_bid_price, bid))
+        tf_error(op->call, TF_AT("bid_price"), "Bid is over max_bid_price",
+                 "The bid is %s, and the provider's max_bid_price is %s. Lower the bid, or raise "
+                 "that limit. %s",
+                 bid, op->run->max_bid_price, spot_how_to_destroy_despite_plan(op));
     if (is_new && spot_breaks_every_step_rule(op->arena, bid))
         spot_warn_of_risk(op, TF_AT("bid_price"), "Spot is likely to refuse this bid",
                           "%s meets none of the rules that Spot has had for the steps of a bid. "
@@ -91,7 +97,7 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
                 op->arena,
                 "The next bid above %s that meets every step rule that Spot has had is %s.", bid,
                 rung)};
-    return (spot_refusal){.advice = "Correct the configuration as Spot's message says. The "
+    return (spot_refusal){.advice = "Correct the bid as Spot's message says, then run again. The "
                                     "spot_price data source recommends a bid."};
 }
 

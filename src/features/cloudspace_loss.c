@@ -8,6 +8,7 @@
 #include "pool_key.h"
 #include "pools.h"
 #include "pulumi.h"
+#include "risk.h"
 #include "tfplugin6/buffer.h"
 #include "tfplugin6/text.h"
 
@@ -74,15 +75,17 @@ static void check_pools_that_stay(spot_op *op, const tf_value *pools) {
         op->arena,
         "These pools have no dependency on the %s, so this plan leaves them as they are, and Spot "
         "deletes "
-        "them with it: %s. Give them %s.NAME.id in place of its name.",
-        spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)), op->kind->type_name);
+        "them with it: %s. Give them %s in place of its name.",
+        spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)),
+        spot_id_reference(op, op->kind->type_name));
     if (any_protected)
         tf_error(op->call, NULL, "Deletion protection is on",
                  "%s At least one has deletion_protection = true.", detail);
     else if (op->hides_warnings)
         tf_error(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
     else
-        tf_warning(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
+        spot_warn_of_risk(op, NULL, "Nothing orders the pools after their cloudspace", "%s",
+                          detail);
 }
 
 static void warn_of_replacement(spot_op *op, const tf_change *change, const tf_value *pools) {
@@ -91,8 +94,8 @@ static void warn_of_replacement(spot_op *op, const tf_change *change, const tf_v
         if (change->replace->items[i].value->truth)
             changed = tf_text_list_add(op->arena, changed, change->replace->items[i].key);
     const char *lost = values_left_behind(op, change);
-    tf_warning(
-        op->call, NULL, tf_format(op->arena, "The %s will be replaced", op->kind->noun),
+    spot_warn_of_risk(
+        op, NULL, tf_format(op->arena, "The %s will be replaced", op->kind->noun),
         "%s the %s, with all that runs in it.%s%s\n\nIf it keeps its name, the old one must go "
         "first: %s.",
         *changed ? tf_format(op->arena, "Changing %s destroys", changed) : "This plan destroys",
@@ -105,14 +108,24 @@ static void warn_of_replacement(spot_op *op, const tf_change *change, const tf_v
         spot_how_to_delete_first(op));
 }
 
+static void warn_of_destruction(spot_op *op, const tf_value *pools) {
+    const char *summary = tf_format(op->arena, "The %s will be destroyed", op->kind->noun);
+    const char *detail =
+        tf_format(op->arena, "This plan destroys the %s, with all that runs in it.%s",
+                  spot_subject(op), describe_pools(op, pools));
+    /* The destroy command is no surprise, and its own plan refreshes nothing. */
+    if (spot_run_is_planning(op->run))
+        spot_warn_of_risk(op, NULL, summary, "%s", detail);
+    else
+        tf_warning(op->call, NULL, summary, "%s", detail);
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
     bool destroys = tf_is_null(change->planned);
     if (!destroys && (!op->replaces || op->was_checked)) return;
     const tf_value *pools = pools_of(op, destroys ? op->name : op->replaces);
     if (destroys)
-        tf_warning(op->call, NULL, tf_format(op->arena, "The %s will be destroyed", op->kind->noun),
-                   "This plan destroys the %s, with all that runs in it.%s", spot_subject(op),
-                   describe_pools(op, pools));
+        warn_of_destruction(op, pools);
     else
         warn_of_replacement(op, change, pools);
     check_pools_that_stay(op, pools);

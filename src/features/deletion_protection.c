@@ -1,6 +1,7 @@
 /* Refuses to destroy or replace an object. */
 #include "deletion_protection.h"
 #include "feature_list.h"
+#include "pulumi.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -27,9 +28,8 @@ bool spot_is_protected(const spot_op *op, const char *plural, const char *name) 
 static bool refuse(spot_op *op) {
     return tf_error(op->call, NULL, "Deletion protection is on",
                     "The %s has deletion_protection = true, so it cannot be destroyed or replaced. "
-                    "To allow that, or a destroy, set it to false and apply first. (If it is "
-                    "tainted, untaint it before that apply.)",
-                    spot_subject(op));
+                    "To allow that, or a destroy, set it to false and apply first.%s",
+                    spot_subject(op), spot_note_on_taint(op));
 }
 
 static bool before_delete(spot_op *op, const tf_value *state) {

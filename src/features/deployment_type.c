@@ -1,5 +1,6 @@
 /* The generation of Spot's platform that a cloudspace runs on. */
 #include "feature_list.h"
+#include "pulumi.h"
 #include "tfplugin6/text.h"
 
 static const char *const generations[] = {"gen1", "gen2", NULL};
@@ -23,8 +24,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
     if (tf_text_equal(wanted, "gen2") && tf_get(change->replace, "deployment_type")->truth)
         tf_error(op->call, TF_AT("deployment_type"), "A gen1 cloudspace cannot become gen2",
                  "The %s is gen1. Remove deployment_type to keep it as it is. For a new gen2 "
-                 "cluster in its place, remove deployment_type and apply with -replace.",
-                 spot_subject(op));
+                 "cluster in its place, remove deployment_type and %s.",
+                 spot_subject(op), spot_how_to_replace(op));
 }
 
 const spot_feature spot_deployment_type = {

@@ -1,4 +1,4 @@
-/* The behaviours that kinds are made of. Each is the file of the same name. */
+/* The behaviours that kinds are made of. Each is in the file of its name, or of its subject. */
 #ifndef SPOT_FEATURES_FEATURE_LIST_H
 #define SPOT_FEATURES_FEATURE_LIST_H
 
@@ -13,12 +13,15 @@ extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni,
     spot_deployment_type, spot_gpu_support, spot_ha_control_plane, spot_inline_kubeconfig,
     spot_kubernetes_version, spot_write_only_webhook;
 
-/* For pools. */
-extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling, spot_bidding,
-    spot_bid_checks, spot_drain, spot_follows_parent, spot_node_readiness, spot_pool_key,
-    spot_succession, spot_unfinished_move, spot_lookup_by_key, spot_pool_replacement, spot_rollback,
-    spot_twin_pools, spot_generated_name, spot_in_cloudspace, spot_max_cost, spot_node_metadata,
-    spot_reservation, spot_server_class, spot_server_count;
+/* For pools: what they are, what they cost, and how they are replaced. */
+extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling,
+    spot_generated_name, spot_in_cloudspace, spot_lookup_by_key, spot_needs_gpu_support,
+    spot_node_metadata, spot_node_readiness, spot_pool_key, spot_reservation, spot_server_class,
+    spot_server_count, spot_servers_won, spot_shortfall;
+extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,
+    spot_on_demand_price;
+extern const spot_feature spot_drain, spot_follows_parent, spot_pool_replacement, spot_rollback,
+    spot_succession, spot_twin_pools, spot_unfinished_move;
 
 /* For virtual machines. */
 extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;

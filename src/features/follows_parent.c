@@ -3,6 +3,7 @@
 #include "deletion_protection.h"
 #include "fate.h"
 #include "feature_list.h"
+#include "risk.h"
 
 static void adjust_plan(spot_op *op, tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
@@ -17,8 +18,8 @@ static void adjust_plan(spot_op *op, tf_change *change) {
                  "the pool's deletion_protection to false and apply first.",
                  parent->noun, name->text, spot_subject(op), parent->noun);
     else if (fate == SPOT_DESTROYED)
-        tf_warning(
-            op->call, TF_AT(parent->attribute), "The pool goes with its cloudspace",
+        spot_warn_of_risk(
+            op, TF_AT(parent->attribute), "The pool goes with its cloudspace",
             "This plan keeps the %s, but destroys its %s \"%s\". Spot will delete the pool too.",
             spot_subject(op), parent->noun, name->text);
     if (fate != SPOT_REPLACED) return;
@@ -26,16 +27,17 @@ static void adjust_plan(spot_op *op, tf_change *change) {
     /* The CLI ignores a path whose value does not change, and the name does not. */
     change->planned = tf_with(op->arena, change->planned, "id", &tf_unknown);
     change->replace = tf_with(op->arena, change->replace, "id", &tf_true);
-    tf_warning(op->call, TF_AT(parent->attribute),
-               is_unordered ? "Nothing orders this pool after its cloudspace"
-                            : "The pool is replaced with its cloudspace",
-               "The %s \"%s\" is being replaced, and so is this pool. %s the new pool may be made "
-               "in the old "
-               "%s, and be deleted with it. Set %s to that resource's id.",
-               parent->noun, name->text,
-               is_unordered ? "It has no dependency on that resource, so"
-                            : "If it has no dependency on that resource,",
-               parent->noun, parent->attribute);
+    spot_warn_of_risk(
+        op, TF_AT(parent->attribute),
+        is_unordered ? "Nothing orders this pool after its cloudspace"
+                     : "The pool is replaced with its cloudspace",
+        "The %s \"%s\" is being replaced, and so is this pool. %s the new pool may be made "
+        "in the old "
+        "%s, and be deleted with it. Set %s to that resource's id.",
+        parent->noun, name->text,
+        is_unordered ? "It has no dependency on that resource, so"
+                     : "If it has no dependency on that resource,",
+        parent->noun, parent->attribute);
 }
 
 const spot_feature spot_follows_parent = {.adjust_plan = adjust_plan};

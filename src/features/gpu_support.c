@@ -1,5 +1,11 @@
-/* Whether a cloudspace can run GPU servers. */
+/* Whether a cloudspace can run GPU servers, and the check of a pool that needs that. */
+#include "catalogue.h"
 #include "feature_list.h"
+#include "money.h"
+#include "parent_settings.h"
+#include "pool_replacement.h"
+#include "risk.h"
+#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -10,4 +16,30 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-const spot_feature spot_gpu_support = {.fields = fields};
+static void note_setting(spot_op *op, const tf_change *change) {
+    spot_note_setting(op, change, &fields[0]);
+}
+
+const spot_feature spot_gpu_support = {.fields = fields, .check_plan = note_setting};
+
+static bool has_gpus(tf_arena *arena, const tf_value *class) {
+    const tf_value *gpus = tf_dig(class, "spec.resources.gpu");
+    return tf_text_equal(tf_text(tf_dig(class, "spec.category")), "GPU") ||
+           (!tf_is_empty(gpus) && !tf_text_equal(spot_price_in(arena, gpus), "0"));
+}
+
+static void check_pool(spot_op *op, const tf_change *change) {
+    const char *name = tf_text(op->replaces ? tf_get(change->planned, "server_class")
+                                            : spot_newly_planned(change, "server_class"));
+    if (!name || op->was_checked ||
+        !has_gpus(op->arena, spot_find_named(spot_fetch_advisory(op, spot_server_classes), name)))
+        return;
+    spot_parent_setting enabled = spot_setting_of_parent(op, change, &fields[0]);
+    if (enabled.name && !enabled.value->truth)
+        spot_warn_of_risk(op, TF_AT("server_class"), "The cloudspace does not support GPUs",
+                          "%s has GPUs, but the cloudspace \"%s\" does not have gpu_enabled, so "
+                          "pods may not be able to use them. Setting it replaces the cloudspace.%s",
+                          name, enabled.name, spot_nodes_at_stake(op));
+}
+
+const spot_feature spot_needs_gpu_support = {.check_plan = check_pool};

@@ -1,6 +1,7 @@
 /* A highly available control plane, which Spot may not let a live cluster gain or lose. */
 #include "feature_list.h"
 #include "pool_replacement.h"
+#include "pulumi.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -19,13 +20,15 @@ static const tf_value *complete_object(spot_op *op, const tf_value *object) {
 }
 
 static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
-    (void)op, (void)message;
+    (void)message;
     if (spot_name_of(written) || tf_is_null(tf_dig(written, "spec.HAControlPlane")))
         return (spot_refusal){0};
-    return (spot_refusal){.advice =
-                              "Nothing was changed. If Spot does not let hacontrol_plane change "
-                              "on a live cluster, set it back, or apply with -replace to "
-                              "destroy the cluster and make a new one."};
+    return (spot_refusal){
+        .advice =
+            tf_format(op->arena,
+                      "Nothing was changed. If Spot does not let hacontrol_plane change on a live "
+                      "cluster, set it back, or %s to destroy the cluster and make a new one.",
+                      spot_how_to_replace(op))};
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {

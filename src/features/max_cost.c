@@ -1,29 +1,39 @@
-/* The most that a pool can cost in an hour. It needs spot_bidding. */
+/* The most that a pool can cost in an hour. It needs spot_bidding or spot_on_demand_price. */
 #include "feature_list.h"
 #include "money.h"
 #include "tfplugin6/decimal.h"
+#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field fields[] = {
     {.name = "max_hourly_cost", .type = TF_NUMBER, .flags = COMPUTED | ALSO_IN_DATA_SOURCE,
-     .doc = "The bid times the largest number of servers; null if that number has no bound."},
+     .doc = "The bid, or the on-demand price, times the largest number of servers; null if that "
+            "number has no bound."},
     {0},
 };
 // clang-format on
 
+static const tf_value *most_per_server(const spot_op *op, const tf_value *state) {
+    const tf_value *type = spot_get_if_declared(op, state, "pool_type");
+    if (tf_is_unknown(type)) return type;
+    bool bids =
+        spot_find_field(op->kind->fields, "bid_price") && !tf_text_equal(tf_text(type), "ondemand");
+    return tf_get(state, bids ? "bid_price" : "on_demand_price");
+}
+
 static const tf_value *derive(const spot_op *op, const tf_value *state) {
     tf_arena *arena = op->arena;
-    const tf_value *bid = tf_get(state, "bid_price"), *cost = &tf_null;
+    const tf_value *price = most_per_server(op, state), *cost = &tf_null;
     bool autoscaled = !tf_is_null(spot_get_if_declared(op, state, "autoscaling"));
     const tf_value *count =
         tf_dig(state, autoscaled ? "autoscaling.max_nodes" : "desired_server_count");
     /* Spot cannot tell a bound of 0 from none. */
     if (autoscaled && tf_equal(count, &tf_zero)) count = &tf_null;
-    if (tf_is_unknown(bid) || tf_is_unknown(count))
+    if (tf_is_unknown(price) || tf_is_unknown(count))
         cost = &tf_unknown;
-    else if (tf_is_present(bid) && tf_is_present(count))
+    else if (tf_is_present(price) && tf_is_present(count))
         cost = tf_number(
-            arena, tf_decimal_multiply(arena, spot_without_noise(arena, bid->text, SPOT_BID_STEP),
+            arena, tf_decimal_multiply(arena, spot_without_noise(arena, price->text, SPOT_BID_STEP),
                                        count->text));
     return tf_equal(cost, tf_get(state, "max_hourly_cost"))
                ? state

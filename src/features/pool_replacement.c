@@ -7,6 +7,7 @@
 #include "pool_replacement.h"
 #include "pools.h"
 #include "pulumi.h"
+#include "risk.h"
 
 static const char *doubtful_topic(const spot_op *op, const char *plural) {
     return tf_format(op->arena, "doubtful updates of %s", plural);
@@ -40,7 +41,7 @@ const char *spot_nodes_at_stake(spot_op *op) {
 void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,
                                  const char *detail) {
     if (!op->replaces) {
-        tf_warning(op->call, TF_AT(attribute), summary, "%s", detail);
+        spot_warn_of_risk(op, TF_AT(attribute), summary, "%s", detail);
         return;
     }
     tf_error(op->call, TF_AT(attribute), summary,
@@ -50,8 +51,8 @@ void spot_report_certain_refusal(spot_op *op, const char *attribute, const char 
 
 void spot_report_unchecked(spot_op *op, const char *what) {
     if (op->replaces)
-        tf_warning(op->call, NULL, "The replacement could not be checked",
-                   "%s, so Spot may refuse the new pool.%s", what, spot_nodes_at_stake(op));
+        spot_warn_of_risk(op, NULL, "The replacement could not be checked",
+                          "%s, so Spot may refuse the new pool.%s", what, spot_nodes_at_stake(op));
 }
 
 static void check_parent_update(spot_op *op, const tf_change *change) {
@@ -82,7 +83,8 @@ static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!op->replaces || op->was_checked) return;
     check_parent_update(op, change);
-    if (op->call->failed || op->hides_warnings || is_set_up_to_move(op, change)) return;
+    if (op->call->failed || is_set_up_to_move(op, change)) return;
+    if (op->hides_warnings && !spot_is_strict(op)) return;
 
     /* A parent that is going has a warning of its own, which counts these nodes. */
     const spot_parent *parent = &op->kind->parent;
@@ -92,8 +94,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *pool = old_pool(op);
     if (!tf_is_null(pool) && !spot_servers_held(pool)) return;
     bool has_nodes = spot_find_field(op->kind->fields, "wait_for_nodes");
-    tf_warning(
-        op->call, NULL, "Replacing this pool takes its nodes away",
+    spot_warn_of_risk(
+        op, NULL, "Replacing this pool takes its nodes away",
         "New servers can take 45 minutes to be ready.%s To keep the old ones until then, first "
         "apply key and %s = true by themselves, and let the new pool be made before the old one "
         "is deleted.",

@@ -5,6 +5,7 @@
 #include "pool_replacement.h"
 #include "pulumi.h"
 #include "region.h"
+#include "risk.h"
 #include "suggest.h"
 #include "tfplugin6/text.h"
 
@@ -36,9 +37,9 @@ static void check_plan(spot_op *op, const tf_change *change) {
     const char *region = tf_text(tf_dig(class, "spec.region"));
     if (region) spot_check_parent_region(op, change, "server_class", name, region);
     if (tf_text_equal(tf_text(tf_dig(class, "spec.availability")), "deprecated"))
-        tf_warning(op->call, TF_AT("server_class"), "Server class is deprecated",
-                   "Spot is retiring %s. Choose one whose availability is \"available\".%s", name,
-                   spot_nodes_at_stake(op));
+        spot_warn_of_risk(op, TF_AT("server_class"), "Server class is deprecated",
+                          "Spot is retiring %s. Choose one whose availability is \"available\".%s",
+                          name, spot_nodes_at_stake(op));
 }
 
 const spot_feature spot_server_class = {

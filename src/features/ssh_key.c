@@ -10,6 +10,16 @@ static const tf_value *trim(tf_arena *arena, const tf_value *key) {
 }
 static const spot_codec key_codec = {.encode = trim};
 
+/* A key that has only lost its comment is the same key. */
+static const tf_value *with_comment(tf_arena *arena, const tf_value *live,
+                                    const tf_value *written) {
+    const char *stored = trim(arena, live)->text, *given = tf_text(trim(arena, written));
+    return given && strchr(stored, ' ') &&
+                   tf_text_starts_with(given, tf_format(arena, "%s ", stored))
+               ? written
+               : live;
+}
+
 static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key) {
     if (strstr(key->text, "PRIVATE KEY"))
         return tf_error(
@@ -21,7 +31,8 @@ static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key
 // clang-format off
 static const spot_field fields[] = {
     {.name = "public_key", .type = TF_STRING, .flags = REQUIRED | REPLACE, .api = "spec.publicKey",
-     .codec = &key_codec, .validate = validate_key, .doc = "The key, in OpenSSH's one-line form."},
+     .codec = &key_codec, .as_written = with_comment, .validate = validate_key,
+     .doc = "The key, in OpenSSH's one-line form."},
     {.name = "description", .type = TF_STRING, .flags = OPTIONAL,
      .api = "spec.description", .doc = "What the key is for.",
      .usage = "Spot cannot change it, so a later change is saved in state alone."},
@@ -38,9 +49,10 @@ static void adjust_diff(tf_arena *arena, spot_edit *edit) {
     edit->after = tf_with(arena, edit->after, "description", &tf_null);
 }
 
-static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
-    return tf_is_null(prior) ? state
-                             : tf_with(arena, state, "description", tf_get(prior, "description"));
+static const tf_value *after_read(const spot_op *op, const tf_value *prior, const tf_value *state) {
+    return tf_is_null(prior)
+               ? state
+               : tf_with(op->arena, state, "description", tf_get(prior, "description"));
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {

@@ -5,6 +5,7 @@
 #include "pool_key.h"
 #include "pools.h"
 #include "pulumi.h"
+#include "risk.h"
 #include "tfplugin6/text.h"
 #include "whole_lists.h"
 
@@ -26,7 +27,7 @@ static bool has_same_arguments(const spot_op *op, const tf_value *pool, const tf
             tf_text_equal(each->name, "key"))
             continue;
         const char *problem;
-        const tf_value *live = spot_decode(&problem, scratch, each, pool);
+        const tf_value *live = spot_decode_as_written(&problem, scratch, each, pool, wanted);
         bool is_spots_to_set =
             each->flags & COMPUTED && (tf_is_null(wanted) || (live && tf_is_null(live)));
         same = is_spots_to_set || (live && spot_equivalent(scratch, each, live, wanted));
@@ -75,22 +76,29 @@ static bool are_all_seen(const void *work) { return !first_unseen(work); }
 
 static void report_twin(spot_op *op, const tf_value *twin, bool apply_would_make_it) {
     spot_op other = spot_op_for_object(op, twin);
-    if (apply_would_make_it)
+    if (apply_would_make_it) {
         tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
                  "The %s has the key \"%s\", and is not in state. If it is another pool, choose "
                  "another key. If an earlier run made it for this resource, adopt it:\n\n%s\n\n%s",
                  spot_subject(&other), spot_key_of(twin), spot_import_commands(&other),
                  spot_how_to_destroy_despite_plan(op));
+        return;
+    }
+    static const char summary[] = "A pool just like this one already exists";
+    const char *detail = tf_format(
+        op->arena,
+        "The %s has the same %s, and this run has not come across it in state. If no other "
+        "resource manages it, %s Adopt it instead:\n\n%s",
+        spot_subject(&other), spot_key_of(twin) ? "key" : "arguments",
+        spot_key_of(twin)
+            ? "the apply will stop here."
+            : "it may be left from lost state or a killed run, and you would pay for both.",
+        spot_import_commands(&other));
+    /* During an apply, the twin may be a pool that is in state. */
+    if (spot_run_is_planning(op->run))
+        spot_warn_of_risk(op, NULL, summary, "%s", detail);
     else
-        tf_warning(
-            op->call, NULL, "A pool just like this one already exists",
-            "The %s has the same %s, and this run has not come across it in state. If no other "
-            "resource manages it, %s Adopt it instead:\n\n%s",
-            spot_subject(&other), spot_key_of(twin) ? "key" : "arguments",
-            spot_key_of(twin)
-                ? "the apply will stop here."
-                : "it may be left from lost state or a killed run, and you would pay for both.",
-            spot_import_commands(&other));
+        tf_warning(op->call, NULL, summary, "%s", detail);
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {

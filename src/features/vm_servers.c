@@ -12,11 +12,23 @@ static const spot_field server_fields[] = {
 
 // clang-format off
 static const spot_field fields[] = {
-    {.name = "servers", .type = TF_LIST, .fields = server_fields, .flags = COMPUTED, 
+    {.name = "servers", .type = TF_LIST, .fields = server_fields, .flags = STABLE,
      .api = SPOT_FROM_PARENT, .doc = "The pool's machines."},
     {0},
 };
 // clang-format on
+
+/* Unknown addresses would replace what depends on them, so a complete list is kept if the count is.
+ */
+static void adjust_plan(spot_op *op, tf_change *change) {
+    const tf_value *servers = tf_get(change->prior, "servers");
+    bool stays = tf_equal(tf_get(change->planned, "desired_server_count"),
+                          tf_integer(op->arena, (int64_t)servers->count));
+    for (size_t i = 0; i < servers->count; i++)
+        stays &= !tf_is_empty(tf_get(servers->items[i].value, "ip_address"));
+    if (!stays && !tf_equal(change->prior, change->planned))
+        change->planned = tf_with(op->arena, change->planned, "servers", &tf_unknown);
+}
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
     (void)change;
@@ -44,4 +56,5 @@ const spot_feature spot_vm_servers = {
     .fields = fields,
     .progress = progress,
     .report_wait_result = report_wait_result,
+    .adjust_plan = adjust_plan,
 };

@@ -19,10 +19,10 @@ static const spot_field fields[] = {
 static const char plain_webhook[] = "preemption_webhook";
 static const char webhook_version[] = "preemption_webhook_wo_version";
 
-static const tf_value *after_read(tf_arena *arena, const tf_value *prior, const tf_value *state) {
+static const tf_value *after_read(const spot_op *op, const tf_value *prior, const tf_value *state) {
     return tf_is_null(tf_get(prior, webhook_version))
                ? state
-               : tf_with(arena, state, plain_webhook, &tf_null);
+               : tf_with(op->arena, state, plain_webhook, &tf_null);
 }
 
 /* When the version changes or is removed, send whichever webhook is now configured. */

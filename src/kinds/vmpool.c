@@ -29,12 +29,12 @@ const spot_kind spot_vmpool = {
     .api_kind = "VMPool",
     .plural = "vmpools",
     .fields = fields,
-    .features =
-        FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
-                 &spot_pool_key, &spot_succession, &spot_unfinished_move, &spot_lookup_by_key,
-                 &spot_server_class, &spot_bidding, &spot_bid_checks, &spot_server_count,
-                 &spot_max_cost, &spot_user_data, &spot_wait_until_ready, &spot_vm_servers,
-                 &spot_pool_replacement, &spot_twin_pools, &spot_rollback),
+    .features = FEATURES(
+        &spot_generated_name, &spot_deletion_protection, &spot_follows_parent, &spot_pool_key,
+        &spot_succession, &spot_unfinished_move, &spot_lookup_by_key, &spot_server_class,
+        &spot_bidding, &spot_bid_checks, &spot_server_count, &spot_on_demand_price, &spot_max_cost,
+        &spot_current_cost, &spot_shortfall, &spot_user_data, &spot_wait_until_ready,
+        &spot_vm_servers, &spot_pool_replacement, &spot_twin_pools, &spot_rollback),
     .parent = {.attribute = "vmcloudspace_name",
                .plural = "vmcloudspaces",
                .noun = "VM cloudspace",

@@ -1,7 +1,9 @@
 /* What the organisation has, for adopting it. What an object lacks is null, never a default. */
+#include "current_cost.h"
 #include "feature_list.h"
 #include "lookup.h"
 #include "pools.h"
+#include "tfplugin6/decimal.h"
 #include "whole_lists.h"
 
 /* An attribute of the list: a field that a feature already describes. Tables end at NULL. */
@@ -13,6 +15,7 @@ typedef struct {
 static const column cloudspace_columns[] = {
     {&spot_region, "region"},
     {&spot_kubernetes_version, "kubernetes_version"},
+    {&spot_kubernetes_version, "current_kubernetes_version"},
     {&spot_cni, "cni"},
     {&spot_ha_control_plane, "hacontrol_plane"},
     {&spot_gpu_support, "gpu_enabled"},
@@ -25,6 +28,7 @@ static const column cloudspace_columns[] = {
 
 static const column pool_columns[] = {
     {&spot_pool_key, "key"},
+    {&spot_current_cost, "created_at"},
     {&spot_in_cloudspace, "cloudspace_name"},
     {&spot_server_class, "server_class"},
     {&spot_server_count, "desired_server_count"},
@@ -48,6 +52,9 @@ static const spot_field own_cloudspace_fields[] = {NAME_FIELD, {0}};
 static const spot_field own_pool_fields[] = {
     NAME_FIELD,
     STATUS_FIELD("kind", TF_STRING, "kind", "`spot`, `on-demand` or `autopilot`."),
+    STATUS_FIELD("won_count", TF_NUMBER, "won", "Number of servers won or reserved."),
+    NULLABLE_FIELD("current_hourly_cost", TF_NUMBER, "cost",
+                   "What they cost now, in US dollars an hour; null if their price cannot be read."),
     {0},
 };
 
@@ -64,6 +71,8 @@ static const spot_field nodepools_fields[] = {
     {.name = "cloudspace_name", .type = TF_STRING, .flags = OPTIONAL,
      .doc = "Only this cloudspace's pools."},
     NAMES_FIELD("Names of the pools."),
+    {.name = "total_hourly_cost", .type = TF_NUMBER, .flags = COMPUTED,
+     .doc = "The sum of their `current_hourly_cost`; null if any of those is."},
     {0},
 };
 // clang-format on
@@ -128,6 +137,18 @@ static bool read_cloudspaces(const tf_value **state, tf_call *call) {
     return *state;
 }
 
+/* Returns the total. */
+static const tf_value *add_costs(tf_builder *pools, const spot_op *op) {
+    const char *total = "0";
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value, *cost = spot_hourly_cost_of(op, pool);
+        total = total && cost->text ? tf_decimal_add(op->arena, total, cost->text) : NULL;
+        pool = tf_with(op->arena, pool, "won", tf_integer(op->arena, spot_servers_held(pool)));
+        pools->items[i].value = tf_with(op->arena, pool, "cost", cost);
+    }
+    return tf_number(op->arena, total);
+}
+
 static bool read_nodepools(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     tf_builder found = {.arena = op.arena};
@@ -137,6 +158,7 @@ static bool read_nodepools(const tf_value **state, tf_call *call) {
         !add_adoptable(&found, &op, "ondemandnodepools", "on-demand", cloudspace) ||
         !add_adoptable(&found, &op, "autopilotnodepools", "autopilot", cloudspace))
         return false;
+    *state = tf_with(op.arena, *state, "total_hourly_cost", add_costs(&found, &op));
     *state = spot_with_objects(&op, *state, "nodepools", build_nodepools_fields(op.arena)->fields,
                                tf_build(&found, TF_LIST));
     return *state;

@@ -1,3 +1,5 @@
+#include "kubeconfig.h"
+
 #include "await_access.h"
 #include "cluster_access.h"
 #include "find.h"
@@ -70,12 +72,16 @@ static const tf_value *key_of(tf_call *call, const tf_value *config) {
     return spot_lookup_key(call, config, (const char *[]){"cloudspace_name", "id", NULL});
 }
 
-static bool validate(tf_call *call, const tf_value *config) {
+bool spot_validate_exec(tf_call *call, const tf_value *config) {
     const tf_value *wanted = tf_get(config, "exec_credential");
     if (tf_is_present(tf_get(config, "exec_command")) && tf_is_null(wanted))
         tf_error(call, TF_AT("exec_command"), "exec_command has no effect",
                  "It is used only with exec_credential = true.");
-    return key_of(call, config) && !call->failed;
+    return !call->failed;
+}
+
+static bool validate(tf_call *call, const tf_value *config) {
+    return key_of(call, config) && spot_validate_exec(call, config);
 }
 
 static const char *endpoint_progress(spot_op *op, const tf_value *object, const void *unused) {
@@ -83,13 +89,12 @@ static const char *endpoint_progress(spot_op *op, const tf_value *object, const 
     return spot_endpoint_of(object) ? NULL : "had no endpoint";
 }
 
-/* Returns NULL after reporting why there is no endpoint. */
-static const tf_value *await_endpoint(spot_op *op, const tf_value *config) {
-    spot_set_deadline(op, spot_deadline(config, "read", 90 * TF_MINUTE));
-    const tf_value *object = spot_find_cloudspace(op, tf_text(key_of(op->call, config)));
+const tf_value *spot_await_control_plane(spot_cluster_access *access, spot_op *op, const char *id) {
+    const tf_value *object = spot_find_cloudspace(op, id);
     if (!object) return NULL;
     spot_wait wait = spot_wait_until(op, object, op->deadline, endpoint_progress, NULL);
-    if (wait.end == SPOT_WAIT_DONE) return wait.object;
+    if (wait.end == SPOT_WAIT_DONE)
+        return spot_await_access(access, op, wait.object) ? wait.object : NULL;
     const char *phase = tf_text(tf_dig(wait.object, "status.phase"));
     if (wait.end == SPOT_WAIT_INTERRUPTED) wait.last_poll = spot_interrupted();
     if (wait.end != SPOT_WAIT_TIMED_OUT || wait.lost_sight)
@@ -126,48 +131,53 @@ static const tf_value *contexts_of(tf_arena *arena, const spot_cluster_access *a
     return tf_build(&contexts, TF_LIST);
 }
 
-static const char *token_command(tf_arena *arena, const tf_value *config) {
+const char *spot_token_command(tf_arena *arena, const tf_value *config) {
     if (!tf_get(config, "exec_credential")->truth) return NULL;
     const char *command = tf_text(tf_get(config, "exec_command"));
     if (!command) command = tf_executable_path(arena);
     return command ? command : "terraform-provider-spot";
 }
 
-static bool read_kubeconfig(const tf_value **state, tf_call *call) {
-    spot_op op = spot_op_for(call, &tf_null);
-    tf_arena *arena = op.arena;
-    const tf_value *object = await_endpoint(&op, *state);
-    if (!object) return false;
-    spot_cluster_access access;
-    if (!spot_await_access(&access, &op, object)) return false;
-    if (!access.ca_pem)
-        tf_warning(call, NULL, "The kubeconfig does not verify TLS",
+const tf_value *spot_with_kubeconfig(spot_op *op, const tf_value *state,
+                                     const spot_cluster_access *access) {
+    tf_arena *arena = op->arena;
+    if (!access->ca_pem)
+        tf_warning(op->call, NULL, "The kubeconfig does not verify TLS",
                    "Spot supplied no CA for the %s, so raw skips verification, and "
                    "cluster_ca_certificate is null.",
-                   spot_subject(&op));
-
-    int64_t expiry = access.session.claims.expires_at;
+                   spot_subject(op));
+    int64_t expiry = access->session.claims.expires_at;
     const tf_item results[] = {
-        {"id", tf_string(arena, op.name)},
-        {"cloudspace_name", tf_string(arena, op.name)},
-        {"raw",
-         tf_string(arena, spot_kubeconfig_text(&op.api, &access, token_command(arena, *state)))},
-        {"host", tf_string(arena, access.host)},
-        {"token", tf_string(arena, access.session.id_token)},
-        {"cluster_ca_certificate", tf_string(arena, access.ca_pem)},
-        {"cluster_name", tf_string(arena, access.cluster)},
+        {"id", tf_string(arena, op->name)},
+        {"cloudspace_name", tf_string(arena, op->name)},
+        {"raw", tf_string(arena, spot_kubeconfig_text(&op->api, access,
+                                                      spot_token_command(arena, state)))},
+        {"host", tf_string(arena, access->host)},
+        {"token", tf_string(arena, access->session.id_token)},
+        {"cluster_ca_certificate", tf_string(arena, access->ca_pem)},
+        {"cluster_name", tf_string(arena, access->cluster)},
         {"expires_at", tf_string(arena, expiry ? tf_timestamp(arena, expiry) : NULL)},
-        {"kubeconfigs", contexts_of(arena, &access)},
+        {"kubeconfigs", contexts_of(arena, access)},
     };
     for (size_t i = 0; i < TF_COUNT(results); i++)
-        if (!tf_is_present(tf_get(*state, results[i].key)))
-            *state = tf_with(arena, *state, results[i].key, results[i].value);
+        if (!tf_is_present(tf_get(state, results[i].key)))
+            state = tf_with(arena, state, results[i].key, results[i].value);
+    return state;
+}
+
+static bool read_kubeconfig(const tf_value **state, tf_call *call) {
+    spot_op op = spot_op_for(call, &tf_null);
+    spot_set_deadline(&op, spot_deadline(*state, "read", SPOT_CONTROL_PLANE_TIMEOUT));
+    spot_cluster_access access;
+    if (!spot_await_control_plane(&access, &op, tf_text(key_of(call, *state)))) return false;
+    *state = spot_with_kubeconfig(&op, *state, &access);
     return true;
 }
 
 const spot_source spot_kubeconfig_source = {
     .name = "spot_kubeconfig",
-    .doc = "Credentials for a cloudspace. It waits until the control plane is up. The data source "
+    .doc = "Credentials for a cloudspace, with a new token in each run. It waits until the control "
+           "plane is up. The data source "
            "stores its token in state; the ephemeral resource does not.",
     .fields = fields,
     .kind = &spot_cloudspace_lookup,

@@ -2,6 +2,7 @@
 
 #include "catalogue.h"
 #include "find.h"
+#include "pulumi.h"
 #include "suggest.h"
 
 const spot_catalogue spot_region_catalogue = {"region", spot_regions};
@@ -53,6 +54,8 @@ const spot_kind spot_cloudspace_lookup = {.noun = "cloudspace",
 const tf_value *spot_find_cloudspace(spot_op *op, const char *id) {
     return spot_find_by_id(
         op, id ? id : "",
-        "If this configuration makes it, pass cloudspace_name = spot_cloudspace.NAME.id: unlike "
-        "its name, that is unknown until the cloudspace exists.");
+        tf_format(op->arena,
+                  "If this configuration makes it, set cloudspace_name to %s: unlike its name, "
+                  "that is unknown until the cloudspace exists.",
+                  spot_id_reference(op, "spot_cloudspace")));
 }

@@ -25,6 +25,9 @@ static const spot_field fields[] = {
     PRICE_FIELD("p20", "feed.20_percentile", "20th percentile of recent prices."),
     PRICE_FIELD("p50", "feed.50_percentile", "Median of recent prices."),
     PRICE_FIELD("p80", "feed.80_percentile", "80th percentile of recent prices."),
+    {.name = "hyperscaler_price", .type = TF_NUMBER, .flags = COMPUTED,
+     .doc = "Spot's average of the hyperscalers' prices for a comparable server; null if that "
+            "feed cannot be read."},
     {.name = "recommended_bid", .type = TF_NUMBER, .flags = COMPUTED,
      .doc = "The highest of the percentile, the minimum bid and the market price, rounded up to "
             "a rung of Spot's bid ladder."},
@@ -74,6 +77,13 @@ static bool read_price(const tf_value **state, tf_call *call) {
     const tf_value *priced =
         spot_decode_object(&op, fields, tf_with(op.arena, class, "feed", entry), *state);
     if (!priced) return false;
+    const tf_value *comparables =
+        tf_get(spot_fetch_advisory(&op, spot_comparable_prices), "regions");
+    const tf_value *comparable =
+        tf_get(tf_get(comparables, region ? region : ""), spot_name_of(class));
+    priced = tf_with(
+        op.arena, priced, "hyperscaler_price",
+        tf_number(op.arena, spot_price_at(op.arena, comparable, "hyperscaler_average_price")));
 
     if (!tf_is_present(tf_get(priced, "percentile")))
         priced = tf_with(op.arena, priced, "percentile", &usual_percentile);

@@ -1,4 +1,4 @@
-/* Data sources, ephemeral resources and functions that are not one API object. */
+/* Data sources, resources and functions that are not one API object. */
 #ifndef SPOT_SOURCES_SOURCES_H
 #define SPOT_SOURCES_SOURCES_H
 
@@ -17,7 +17,10 @@ typedef struct {
 extern const spot_source spot_kubeconfig_source, spot_region_source, spot_regions_source,
     spot_serverclass_source, spot_serverclasses_source, spot_price_source,
     spot_price_history_source, spot_kubernetes_versions_source, spot_cloudspaces_source,
-    spot_nodepools_source, spot_nodes_source;
+    spot_nodepools_source, spot_nodes_source, spot_organization_source;
+
+/* Its schema belongs to the arena. */
+tf_resource spot_kubeconfig_resource(tf_arena *arena);
 
 /* Ends at a NULL name. */
 extern const tf_function spot_functions[];

@@ -119,11 +119,11 @@ const tf_value *tf_json_parse(const char **problem, tf_arena *arena, const char 
     pthread_mutex_lock(&parser);
     cJSON *root = cJSON_ParseWithLengthOpts(given, length, &rest, false);
     pthread_mutex_unlock(&parser);
-    rest = root ? text + (rest - given) : NULL;
+    while (root && rest < given + length && strchr(" \t\r\n", *rest)) rest++;
+    bool is_whole = root && rest == given + length;
     free(blanked);
-    while (root && rest < walk.end && strchr(" \t\r\n", *rest)) rest++;
     const tf_value *value = NULL;
-    if (root && rest == walk.end)
+    if (is_whole)
         value = from_node(&walk, root);
     else
         walk.problem = not_json;

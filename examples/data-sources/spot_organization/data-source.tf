@@ -1,0 +1,1 @@
+data "spot_organization" "current" {}

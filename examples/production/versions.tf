@@ -1,0 +1,5 @@
+terraform {
+  required_providers {
+    spot = { source = "terraform.local/local/spot" }
+  }
+}

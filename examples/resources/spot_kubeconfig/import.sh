@@ -1,0 +1,1 @@
+terraform import spot_kubeconfig.example example

@@ -1,0 +1,63 @@
+/* The fixed price of an on-demand pool's class. It is kept in state, so that a plan's cost does not
+ * depend on the catalogue. */
+#include "catalogue.h"
+#include "feature_list.h"
+#include "money.h"
+#include "tfplugin6/text.h"
+
+// clang-format off
+static const spot_field fields[] = {
+    {.name = "on_demand_price", .type = TF_NUMBER, .flags = STABLE | ALSO_IN_DATA_SOURCE,
+     .doc = "The fixed price, in US dollars per server-hour; null for a pool that bids."},
+    {0},
+};
+// clang-format on
+
+/* Unknown if it cannot be told. */
+static const tf_value *price_for(const spot_op *op, const tf_value *state) {
+    const tf_value *type = spot_get_if_declared(op, state, "pool_type"),
+                   *class = tf_get(state, "server_class");
+    if (spot_find_field(op->kind->fields, "pool_type") && !tf_text_equal(tf_text(type), "ondemand"))
+        return tf_is_unknown(type) ? type : &tf_null;
+    const tf_value *classes =
+        tf_text(class) ? spot_fetch_advisory(op, spot_server_classes) : &tf_null;
+    const char *price = spot_price_at(op->arena, spot_find_named(classes, tf_text(class)),
+                                      SPOT_CLASS_ON_DEMAND_PRICE);
+    return price ? tf_number(op->arena, price) : &tf_unknown;
+}
+
+/* The apply repeats the plan, and fails if a known value differs. After a replacement's delete, a
+ * moved price or a slow catalogue must not do that. */
+static void finish_plan(spot_op *op, tf_change *change) {
+    if (!op->replaces && !tf_is_null(change->prior)) return;
+    if (spot_has_begun_to_apply(op)) spot_server_classes(&op->api);
+    const tf_value *price = price_for(op, change->planned);
+    change->planned = tf_with(op->arena, change->planned, "on_demand_price",
+                              op->replaces && !tf_is_null(price) ? &tf_unknown : price);
+}
+
+static const tf_value *after_write(const spot_op *op, const tf_value *state) {
+    if (!tf_is_unknown(tf_get(state, "on_demand_price"))) return state;
+    return tf_with(op->arena, state, "on_demand_price",
+                   tf_unknowns_as_null(op->arena, price_for(op, state)));
+}
+
+static const tf_value *after_read(const spot_op *op, const tf_value *prior, const tf_value *state) {
+    const tf_value *price = price_for(op, state), *stored = tf_get(prior, "on_demand_price");
+    return tf_with(op->arena, state, "on_demand_price",
+                   tf_is_unknown(price) || tf_equal(price, stored) ? stored : price);
+}
+
+static bool complete_data_source(const tf_value **state, spot_op *op, const tf_value *pool) {
+    (void)pool;
+    *state = after_read(op, &tf_null, *state);
+    return true;
+}
+
+const spot_feature spot_on_demand_price = {
+    .fields = fields,
+    .finish_plan = finish_plan,
+    .after_write = after_write,
+    .after_read = after_read,
+    .complete_data_source = complete_data_source,
+};

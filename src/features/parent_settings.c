@@ -1,0 +1,62 @@
+#include "parent_settings.h"
+
+#include "fate.h"
+
+static const char *topic(const spot_op *op, const char *plural, const spot_field *field) {
+    return tf_format(op->arena, "%s of %s", field->name, plural);
+}
+
+void spot_note_setting(const spot_op *op, const tf_change *change, const spot_field *field) {
+    spot_run_note(op->run, topic(op, op->kind->plural, field),
+                  tf_text(tf_get(change->planned, op->kind->name_argument)),
+                  tf_get(change->planned, field->name));
+}
+
+/* Unknown if it cannot be read. */
+static const tf_value *setting_of(const spot_op *op, const char *name, const spot_field *field) {
+    const char *plural = op->kind->parent.plural, *planned = topic(op, plural, field);
+    const char *live = tf_format(op->arena, "live %s", planned);
+    const tf_value *value = spot_run_recall(op->run, planned, name);
+    if (tf_is_null(value)) value = spot_run_recall(op->run, live, name);
+    if (!tf_is_null(value)) return value;
+
+    const tf_value *parent = spot_get_advisory(op, plural, name);
+    value = tf_dig(parent, field->api);
+    if (tf_is_null(value) && !tf_is_null(parent) && field->default_value)
+        value = field->default_value;
+    if (value->type != field->type) value = &tf_unknown;
+    spot_run_note(op->run, live, name, value);
+    return value;
+}
+
+static spot_parent_setting setting_of_new_parents(const spot_op *op, const spot_field *field) {
+    const char *plural = op->kind->parent.plural;
+    const tf_value *names = spot_names_with_fate(op, plural);
+    spot_parent_setting found = {NULL, &tf_unknown};
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i].value->text;
+        spot_fate fate = spot_fate_of(op, plural, name);
+        if (fate != SPOT_CREATED && fate != SPOT_REPLACED) continue;
+        const tf_value *value = setting_of(op, name, field);
+        if (found.name && !tf_equal(value, found.value))
+            return (spot_parent_setting){NULL, &tf_unknown};
+        found = (spot_parent_setting){name, value};
+    }
+    return found;
+}
+
+spot_parent_setting spot_setting_of_parent(const spot_op *op, const tf_change *change,
+                                           const spot_field *field) {
+    const spot_parent *parent = &op->kind->parent;
+    spot_parent_setting found = {tf_text(tf_get(change->planned, parent->attribute)), &tf_unknown};
+    spot_fate old =
+        spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
+    /* A mismatch is an error for a replacement, so the guess is made only if its parent is going.
+     */
+    if (found.name)
+        found.value = setting_of(op, found.name, field);
+    else if (!op->replaces || old == SPOT_REPLACED || old == SPOT_DESTROYED)
+        found = setting_of_new_parents(op, field);
+    if (!tf_is_present(found.value)) found.name = NULL;
+    return found;
+}

@@ -1,0 +1,51 @@
+/* Says in each plan that a pool runs fewer servers than it asks for. */
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+#include "catalogue.h"
+#include "failure.h"
+#include "feature_list.h"
+#include "money.h"
+#include "pools.h"
+#include "tfplugin6/text.h"
+
+/* Spot documents up to 30 minutes for new servers. */
+static bool is_recent(tf_arena *arena, const tf_value *moment) {
+    const int64_t seconds_to_fill = 30 * 60;
+    return tf_text(moment) &&
+           strcmp(moment->text, tf_timestamp(arena, time(NULL) - seconds_to_fill)) > 0;
+}
+
+static bool is_being_filled(tf_arena *arena, const tf_value *pool, const tf_value *state) {
+    if (tf_text_equal(tf_text(tf_dig(pool, "status.bidStatus")), "Lost")) return false;
+    return is_recent(arena, tf_dig(pool, "metadata.creationTimestamp")) ||
+           is_recent(arena, tf_get(state, "last_updated"));
+}
+
+static const char *cause_of(const spot_op *op, const tf_value *pool) {
+    const char *bid = spot_price_at(op->arena, pool, "spec.bidPrice"),
+               *class = tf_text(tf_dig(pool, "spec.serverClass"));
+    if (!spot_is_auctioned(pool)) return "Spot may have no more of its class.";
+    if (!bid) return "Raise budget_per_hour, or allow more sizes of node.";
+    const char *market = spot_price_at(
+        op->arena, spot_find_named(spot_fetch_advisory(op, spot_server_classes), class),
+        SPOT_CLASS_MARKET_PRICE);
+    return tf_format(
+        op->arena, "Its bid is %s, and the market price is %s. %s", bid,
+        market ? market : "not known",
+        spot_is_under(bid, market)
+            ? tf_format(op->arena, "Raise bid_price to %s or more, or choose another class.",
+                        spot_next_rung(op->arena, market))
+            : "Spot may have no more of its class.");
+}
+
+static void check_health(spot_op *op, const tf_value *pool, const tf_value *state) {
+    int64_t held = spot_servers_held(pool), wanted = spot_servers_wanted(pool);
+    if (held >= wanted || is_being_filled(op->arena, pool, state)) return;
+    tf_warning(op->call, NULL, "The pool is short of servers",
+               "The %s has %s %" PRId64 " of %" PRId64 " servers. %s", spot_subject(op),
+               spot_is_auctioned(pool) ? "won" : "reserved", held, wanted, cause_of(op, pool));
+}
+
+const spot_feature spot_shortfall = {.check_health = check_health};
