@@ -23,6 +23,6 @@ target_link_libraries(terraform-provider-spot spot_provider)
 set_target_properties(terraform-provider-spot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 tfplugin6_add_tests(spot_provider . ${PROJECT_SOURCE_DIR}/tfplugin6)
-if(BUILD_TESTING)
-  target_link_options(session_test PRIVATE LINKER:--wrap=spot_http_send,--wrap=tf_now)
+if(TARGET session_linux_test)
+  target_link_options(session_linux_test PRIVATE LINKER:--wrap=spot_http_send,--wrap=tf_now)
 endif()

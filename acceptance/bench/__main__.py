@@ -1,7 +1,7 @@
 """Prints each figure beside its target."""
 
 import os
-import shlex
+import resource
 import signal
 import sys
 import tempfile
@@ -16,6 +16,7 @@ from harness.large_fleet import adopt_fleet
 from harness.workspace import ADDRESS, VERSION, Workspace, binary, go_provider
 from sandbox.pki import make_cli_identity
 
+from . import workloads
 from .launch import Launch, launch
 
 LAUNCHES, PLANS = 40, 9
@@ -35,7 +36,7 @@ def start_up(directory: Path) -> None:
     programs = [binary(), go_provider("null"), go_provider("kubernetes")]
     # In turn, so that a busy moment falls on all alike.
     rounds = [[launch(each, identity) for each in programs] for _ in range(LAUNCHES)]
-    for index, (field, target) in enumerate(zip(Launch._fields, (0.5, 0.5, 0.7), strict=True)):
+    for index, (field, target) in enumerate(zip(Launch._fields, (0.5, 0.4, 0.7), strict=True)):
         ours, null, kubernetes = (median(r[column][index] for r in rounds) for column in range(3))
         report(
             field,
@@ -93,26 +94,40 @@ def plan_time(directory: Path) -> None:
         )
 
 
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def cost_of_plan(count: int, directory: Path) -> tuple[float, float]:
     """CPU seconds of all of a plan's provider processes, and MiB of the largest."""
-    usage, wrapper = directory / f"usage-{count}", directory / f"timed-{count}"
-    command = shlex.join(["/usr/bin/time", "-a", "-o", str(usage), "-f", "%U %S %M", str(binary())])
-    wrapper.write_text(f"#!/bin/sh\nexec {command}\n")
-    wrapper.chmod(0o755)
-    tf, samples = fleet_of(count, directory / str(count), wrapper), []
-    for _ in range(3):
-        usage.unlink()
+    meter = workloads.Meter(directory / f"meter-{count}")
+    tf, samples = fleet_of(count, directory / str(count), meter.program), []
+    for _ in range(PLANS if count <= 200 else 3):
+        meter.read()
+        before = cpu_of_children()
         timed_plan(tf)
-        rows = [list(map(float, line.split())) for line in usage.read_text().splitlines()]
-        samples.append(
-            (sum(user + system for user, system, _ in rows), max(row[2] for row in rows) / 1024)
-        )
-    cpu, memory = map(median, zip(*samples, strict=True))
-    report(
-        f"plan of {count}",
-        f"{len(tf.account.requests())} requests, {cpu:.2f} s of CPU, {memory:.1f} MiB",
-    )
+        cpu, memory = meter.read()
+        samples.append((cpu, memory, cpu / (cpu_of_children() - before)))
+    cpu, memory, share = map(median, zip(*samples, strict=True))
+    figures = f"{len(tf.account.requests())} requests, {cpu:.2f} s of CPU, {memory:.1f} MiB"
+    report(f"plan of {count}", figures)
+    report("the provider's share of that plan's CPU, %", "", 100 * share, 6)
     return cpu, memory
+
+
+def scaling(directory: Path) -> None:
+    for name, (workload, usual) in workloads.ALL.items():
+        costs = []
+        for size in (usual, 10 * usual):
+            folder = directory / f"{workload.__name__}-{size}"
+            tf, meter = workspace(folder), workloads.Meter(folder / "meter")
+            tf.add_to_mirror(ADDRESS, VERSION, meter.program)
+            arguments = workload(tf, size)
+            tf.init()
+            tf.run("plan", *arguments)
+            costs.append("{}: {:.2f} s of CPU, {:.1f} MiB".format(size, *meter.read()))
+        report(name, "; ".join(costs))
 
 
 def growth(directory: Path) -> None:
@@ -143,7 +158,7 @@ def main(chosen: list[str]) -> None:
         if not chosen or "start_up" in chosen:
             start_up(Path(name))
         with running_sandbox():
-            for part in (plan_time, growth, interrupt):
+            for part in (plan_time, growth, scaling, interrupt):
                 if not chosen or part.__name__ in chosen:
                     part(Path(name))
 

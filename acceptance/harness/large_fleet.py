@@ -27,6 +27,16 @@ def add_vm_pools(account, count):
     return names
 
 
+def store_instances(tf, attributes, names):
+    """Gives the last resource in state an instance for each name."""
+    state, stored = json.loads(tf.state_text()), attributes | {"namespace": tf.account.namespace}
+    state["resources"][-1]["instances"] = [
+        {"index_key": index, "schema_version": 0, "attributes": stored | {"id": name}}
+        for index, name in enumerate(names)
+    ]
+    tf.write(json.dumps(state), "terraform.tfstate")
+
+
 def adopt_fleet(tf, count, prefix="f"):
     """One cloudspace and `count` pools, in the sandbox, the configuration and state."""
     account = tf.account
@@ -39,12 +49,6 @@ def adopt_fleet(tf, count, prefix="f"):
     tf.write_state(
         {"spot_cloudspace.x": CLOUDSPACE | stored | {"id": "prod"}, "spot_spotnodepool.x": {}}
     )
-    state = json.loads(tf.state_text())
-    stored |= pool | {"cloudspace_name": "prod"}
-    state["resources"][1]["instances"] = [
-        {"index_key": index, "schema_version": 0, "attributes": stored | {"id": name}}
-        for index, name in enumerate(names)
-    ]
-    tf.write(json.dumps(state), "terraform.tfstate")
+    store_instances(tf, pool | {"cloudspace_name": "prod"}, names)
     account.forget_requests()
     return names

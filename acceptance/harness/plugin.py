@@ -91,8 +91,11 @@ class Plugin:
             ("grpc.enable_http_proxy", 0),
             ("grpc.max_receive_message_length", -1),
         ]
+        network, address = self.handshake[2:4]
         return grpc.secure_channel(
-            f"unix:{self.handshake[3]}", grpc.ssl_channel_credentials(theirs, *ours), options
+            f"unix:{address}" if network == "unix" else address,
+            grpc.ssl_channel_credentials(theirs, *ours),
+            options,
         )
 
     def raw(self, method, request, channel=None):

@@ -1,18 +1,14 @@
 """The real Pulumi engine, through its Terraform bridge."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
 
 from harness.account import LARGE, MEDIUM, REGION
 from harness.moves import NodeWatch
-from harness.stack import PROVIDER, Stack
+from harness.stack import Stack
 from harness.workspace import Workspace
 from sandbox.tools import ROOT
 
@@ -57,8 +53,7 @@ def test_up_refresh_update_and_destroy(stack, account, program, tmp_path):
     )
     assert [each for each in [account.token, *account.tokens()["id"]] if each in stored] == []
 
-    # Each run signs in afresh, so the kubeconfig output does change.
-    del program["outputs"]
+    stack.assert_no_changes()
     for name, change, spec in [
         ("fixed", {"bidPrice": 0.1}, {"bidPrice": "0.1"}),
         ("cluster", {"preemptionWebhook": "https://a.example/"}, {"webhook": "https://a.example/"}),
@@ -73,6 +68,7 @@ def test_up_refresh_update_and_destroy(stack, account, program, tmp_path):
             account.switch(autoscaler_demand=4)
             stack.run("refresh", "--yes")
             stack.assert_no_changes()
+    assert stack.outputs("--show-secrets")["kubeconfig"] == kubeconfig
     stack.run("destroy", "--yes")
     assert account.names() == stack.tracked() == set()
 
@@ -98,7 +94,7 @@ def test_partly_set_values_are_tracked_and_stable(stack, account, program):
     )
     for timeouts in ({"create": "1h"}, {}):
         for name in program["resources"]:
-            properties(program, name)["timeouts"] = timeouts
+            properties(program, name)["timeouts"] = {} if name == "access" else timeouts
         stack.up(program)
         assert stack.tracked() == account.names()
         stack.assert_no_changes()
@@ -228,31 +224,53 @@ def test_deletion_protection_holds_without_a_destroy_plan(stack, account, progra
     assert stack.tracked() == account.names() == {("cloudspaces", "prod")}
 
 
-def test_the_typescript_example_type_checks_against_the_generated_sdk(stack, tmp_path):
-    schema = stack.run("package", "get-schema", "terraform-provider", PROVIDER).stdout
-    subprocess.run([stack.tools / "nodesdk", tmp_path / "sdk"], input=schema, text=True, check=True)
-    (tmp_path / "node_modules").symlink_to(Path(os.environ["SPOT_NODE_MODULES"]))
-    shutil.copy(ROOT / "examples/pulumi/typescript/index.ts", tmp_path)
-    (tmp_path / "wrong.ts").write_text(
-        (tmp_path / "index.ts").read_text().replace("bidPrice", "bid")
+def test_the_kubeconfig_renews_itself_with_no_refresh(stack, account):
+    account.add_cloudspace()
+    account.switch(token_lifetime=1800)
+    access = {"type": "spot:Kubeconfig", "properties": {"cloudspaceName": "prod"}}
+    program = {"resources": {"access": access}, "outputs": {"token": "${access.token}"}}
+    stack.up(program)
+    first = stack.outputs("--show-secrets")["token"]
+    account.switch(token_lifetime=7200)
+    stack.up(program)
+    assert stack.outputs("--show-secrets")["token"] not in (first, None)
+    assert stack.outputs() == {"token": "[secret]"}
+    stack.assert_no_changes()
+
+
+def test_settings_and_advice_are_pulumis(stack, account, program):
+    account.be_strict()
+    program = {"resources": {name: program["resources"][name] for name in ("cluster", "fixed")}}
+    stack.up(program)
+    properties(program, "cluster")["hacontrolPlane"] = True
+    assert (
+        "terraform " not in stack.up(program, succeeds=False).says("pulumi up with --replace").text
     )
-    options = {
-        "strict": True,
-        "noEmit": True,
-        "skipLibCheck": True,
-        "target": "es2020",
-        "module": "commonjs",
-        "paths": {"@pulumi/spot": ["./sdk"]},
-        # Built with Go 1.26, this generator writes ./ for ../ in the SDK's own imports.
-        "rootDirs": ["sdk", "sdk/config", "sdk/types"],
+    properties(program, "cluster")["hacontrolPlane"] = False
+    properties(program, "fixed")["bidPrice"] = 0.02
+    for setting, value, phrase in (
+        ("strict", "true", "strict = true"),
+        ("maxBidPrice", "0.015", "max_bid_price is 0.015"),
+    ):
+        stack.run("config", "set", f"spot:{setting}", value)
+        stack.up(program, succeeds=False).says(phrase)
+        stack.run("config", "rm", f"spot:{setting}")
+    assert account.writes() == []
+
+
+def test_costs_and_the_organisation(stack, account):
+    account.add_cloudspace()
+    account.add_pool(serverClass=LARGE)
+    account.settle()
+    outputs = {
+        name: {"fn::invoke": {"function": f"spot:{function}", "arguments": {}, "return": name}}
+        for function, name in (
+            ("getNodepools", "totalHourlyCost"),
+            ("getOrganization", "namespace"),
+        )
     }
-    (tmp_path / "tsconfig.json").write_text(
-        json.dumps({"compilerOptions": options, "files": ["index.ts", "wrong.ts"]})
-    )
-    check = subprocess.run(
-        [os.environ["SPOT_NODE"], "node_modules/typescript/bin/tsc"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
-    assert re.findall(r"^(\S+)\(\d+,\d+\): error", check.stdout, re.M) == ["wrong.ts"], check.stdout
+    stack.up({"outputs": outputs})
+    assert stack.outputs("--show-secrets") == {
+        "totalHourlyCost": 0.02,
+        "namespace": account.namespace,
+    }

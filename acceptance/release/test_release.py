@@ -3,14 +3,18 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from harness.kinds import fleet
 from harness.shell import shell
-from harness.workspace import ADDRESS, PLATFORM, VERSION, Workspace
+from harness.workspace import ADDRESS, PLATFORM, PLATFORMS, VERSION, Workspace
+from sandbox import tools
 from sandbox.tools import ROOT
 
 RELEASE = f"terraform-provider-spot_{VERSION}"
@@ -24,53 +28,42 @@ def assert_quickstart_works(tf):
     assert tf.tracked() == tf.account.names()
 
 
-def test_the_release_files_and_their_signature(tmp_path):
-    env = os.environ | {"GNUPGHOME": str(tmp_path)}
-    out = tmp_path / "out"
-    try:
-        shell(
-            "gpg",
-            "--batch",
-            "--passphrase=",
-            "--quick-generate-key",
-            "release test",
-            "rsa2048",
-            env=env,
-        )
-        shell(ROOT / "scripts/package", "--key", "release test", "--out", out, env=env)
-        shell(
-            "gpg",
-            "--verify",
-            out / f"{RELEASE}_SHA256SUMS.sig",
-            out / f"{RELEASE}_SHA256SUMS",
-            env=env,
-        )
-    finally:
-        shell("gpgconf", "--kill", "all", env=env)
-    names = [f"{RELEASE}_{end}" for end in ("linux_amd64.zip", "linux_arm64.zip", "manifest.json")]
-    sums = [f"{hashlib.sha256((out / name).read_bytes()).hexdigest()}  {name}" for name in names]
-    assert (out / f"{RELEASE}_SHA256SUMS").read_text().splitlines() == sums
-    assert json.loads((out / names[2]).read_text())["metadata"] == {"protocol_versions": ["6.0"]}
-    with zipfile.ZipFile(out / names[0]) as archive:
-        assert sorted(archive.namelist()) == [
-            "LICENSE",
-            "NOTICES",
-            f"terraform-provider-spot_v{VERSION}",
-        ]
-        notices = archive.read("NOTICES").decode()
-    libraries = [
-        "glibc",
-        "grpc",
-        "abseil",
-        "openssl",
-        "curl",
-        "cjson",
-        "protobuf-c",
-        "msgpack",
-        "libyaml",
-        "LGPL-2.1",
-    ]
-    assert [each for each in libraries if f"======== {each}" not in notices] == []
+def test_the_release_files_and_their_signature(signed):
+    sums, signature = (signed.out / f"{RELEASE}_SHA256SUMS{end}" for end in ("", ".sig"))
+    shell("gpg", "--verify", signature, sums, env=signed.env)
+    names = [*(f"{RELEASE}_{platform}.zip" for platform in PLATFORMS), f"{RELEASE}_manifest.json"]
+    digests = [hashlib.sha256((signed.out / name).read_bytes()).hexdigest() for name in names]
+    assert sums.read_text().splitlines() == list(map("{}  {}".format, digests, names))
+    assert json.loads((signed.out / names[-1]).read_text())["metadata"] == {
+        "protocol_versions": ["6.0"]
+    }
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_a_zip_says_what_is_in_it(signed, platform):
+    program = f"terraform-provider-spot_v{VERSION}{'.exe' * ('windows' in platform)}"
+    with zipfile.ZipFile(signed.out / f"{RELEASE}_{platform}.zip") as archive:
+        assert archive.namelist() == ["LICENSE", "NOTICES", "SBOM.cdx.json", program]
+        notices, sbom, binary = map(archive.read, archive.namelist()[1:])
+    sbom = json.loads(sbom)
+    assert (
+        sbom["metadata"]["component"]["hashes"][0]["content"] == hashlib.sha256(binary).hexdigest()
+    )
+    sections = dict(re.findall(rb"^======== (\S+)\n(.*?)(?=^======== |\Z)", notices, re.M | re.S))
+    for library in ("grpc", "abs", "ssl", "curl", "cjson", "protobuf-c", "msgpack", "yaml", "zlib"):
+        (component,) = (each for each in sbom["components"] if library in each["name"])
+        assert b"opyright" in sections[component["name"].encode()]
+        if library == "ssl":
+            assert f"OpenSSL {component['version'].partition('-')[0]} ".encode() in binary
+    assert (b"LGPL-2.1" in sections) == ("linux" in platform)
+    behind = {each["name"] for each in sbom["components"] if "properties" in each}
+    assert set(re.findall(rf"warning: {platform}: (\S+) \S+ is behind", signed.output)) == behind
+
+
+def test_another_checkout_gives_the_same_bytes(clone, tmp_path):
+    shell(clone / "scripts/package", "--out", tmp_path, env=os.environ | {"TZ": "Asia/Tokyo"})
+    name = f"{RELEASE}_SHA256SUMS"
+    assert (tmp_path / name).read_text() == (ROOT / "dist" / name).read_text()
 
 
 def test_the_zip_in_a_filesystem_mirror(tf):
@@ -95,25 +88,10 @@ def test_the_other_architecture_under_qemu(tf, account):
     assert tf.tracked() == account.names()
 
 
-def test_installing_from_a_fresh_clone(tmp_path, account):
+def test_installing_from_a_fresh_clone(clone, tmp_path, account):
     home = tmp_path / "user"
-    # A clone of the tree as it would be committed, so that uncommitted work is tested too.
-    origin = tmp_path / "origin.git"
-    git = [
-        "git",
-        f"--git-dir={origin}",
-        f"--work-tree={ROOT}",
-        "-c",
-        "user.name=test",
-        "-c",
-        "user.email=test",
-    ]
-    shell("git", "init", "--bare", origin)
-    shell(*git, "add", "--all")
-    shell(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=test")
-    shell("git", "clone", "--quiet", origin, tmp_path / "clone")
-    shell(tmp_path / "clone/scripts/install", env=os.environ | {"HOME": str(home)})
-    shutil.rmtree(tmp_path / "clone")
+    shell(clone / "scripts/install", env=os.environ | {"HOME": str(home)})
+    shutil.rmtree(clone)
     for cli in ("terraform", "tofu"):
         tf = Workspace(cli, tmp_path / cli, account)
         tf.env["HOME"] = str(home)
@@ -135,3 +113,37 @@ def test_the_demo_leaves_nothing_behind(tmp_path):
         capture_output=True,
     )
     assert running.stdout == b""
+
+
+def test_a_command_runs_against_a_fresh_sandbox_and_can_move_a_price(tmp_path):
+    shutil.copytree(ROOT / "examples/quickstart", tmp_path / "work")
+    env = os.environ | {"HOME": str(tmp_path), "CHECKPOINT_DISABLE": "1"}
+    env |= {"CLI": str(tools.program("terraform")), "SANDBOX": str(ROOT / "scripts/sandbox")}
+    shell(ROOT / "scripts/install", env=env)
+    script = """
+        set -e
+        "$CLI" init && "$CLI" apply -auto-approve
+        "$SANDBOX" --price gp.vs1.large-dfw 0.05
+        "$CLI" plan -no-color
+        exit 7
+    """
+    command = [ROOT / "scripts/sandbox", "--", "sh", "-c", script]
+    done = subprocess.run(
+        command, cwd=tmp_path / "work", env=env, capture_output=True, text=True, timeout=300
+    )
+    assert done.returncode == 7, done.stdout + done.stderr
+    assert "won 0 of 1 servers" in " ".join(done.stdout.split())
+
+
+def test_the_live_suite_starts_and_asks_for_consent(account):
+    command = [ROOT / "scripts/test", "--live"]
+    done = subprocess.run(
+        command,
+        env=os.environ | account.environment,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert (done.returncode, account.writes()) == (2, [])
+    assert "an hour" in done.stdout

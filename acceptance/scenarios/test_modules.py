@@ -3,6 +3,8 @@
 import re
 
 from harness.account import LARGE
+from harness.shell import shell
+from sandbox import tools
 from sandbox.tools import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -81,3 +83,25 @@ def test_the_production_module(tf, account):
     tf.apply()
     tf.run("destroy")
     assert account.names() == set()
+
+
+def test_the_guides_recipe_for_leaked_pools(tf, account):
+    guide = (ROOT / "docs/guides/teams.md").read_text().partition("leaked pools\n")[2]
+    listing, commands = re.findall(r"```\w+\n(.*?)```", guide, re.S)
+    (tf.path / "versions.tf.json").unlink()
+    tf.write(readme_example())
+    tf.apply()
+    managed, leaked = account.names(), account.add_pool()
+    tf.write(listing, "listing.tf")
+    tf.apply()
+    assert list(tf.output("leaked")) == [leaked]
+    commands = commands.replace("terraform ", '"$CLI" ').replace("UUID", leaked)
+    shell(
+        "bash",
+        "-ec",
+        commands,
+        cwd=tf.path,
+        env=tf.env | {"CLI": tools.program(tf.cli)},
+        input="yes\n",
+    )
+    assert account.names() == managed

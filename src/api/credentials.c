@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "claims.h"
+#include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
 #include "yaml_text.h"
 
@@ -94,7 +95,7 @@ spot_credential spot_find_credential(tf_arena *arena, const char *configured) {
         found = from_variable(arena, variables[i]);
     if (found.token || found.problem) return found;
 
-    const char *home = getenv("HOME");
+    const char *home = tf_home_directory();
     if (!tf_text_is_empty(home))
         found = from_path(arena, "~/.spot_config", tf_format(arena, "%s/.spot_config", home), true);
     if (!found.token)

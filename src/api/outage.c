@@ -65,7 +65,8 @@ static spot_host *host_of(spot_hosts *hosts, const char *url) {
     for (spot_host *each = hosts->first; each; each = each->next)
         if (strlen(each->origin) == length && strncmp(each->origin, url, length) == 0) return each;
     spot_host *added = tf_must(calloc(1, sizeof *added));
-    *added = (spot_host){.next = hosts->first, .origin = tf_must(strndup(url, length))};
+    *added = (spot_host){.next = hosts->first, .origin = tf_must(strdup(url))};
+    added->origin[length] = '\0';
     hosts->first = added;
     return added;
 }

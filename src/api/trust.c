@@ -6,18 +6,8 @@
 #include <string.h>
 
 #include "tfplugin6/log.h"
+#include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
-
-static void load_system_bundle(X509_STORE *store) {
-    static const char *const bundles[] = {
-        "/etc/ssl/certs/ca-certificates.crt", /* Debian */
-        "/etc/pki/tls/certs/ca-bundle.crt",   /* Red Hat */
-        "/etc/ssl/ca-bundle.pem",             /* SUSE */
-        "/etc/ssl/cert.pem",                  /* Alpine */
-    };
-    for (size_t i = 0; i < TF_COUNT(bundles); i++)
-        if (X509_STORE_load_file(store, bundles[i])) return;
-}
 
 /* Every file counts, as in Go; OpenSSL alone would want hashed names. */
 static void load_directory(X509_STORE *store, tf_arena *arena, const char *path) {
@@ -35,14 +25,15 @@ X509_STORE *spot_load_trusted_roots(void) {
     X509_STORE_set_flags(store, X509_V_FLAG_TRUSTED_FIRST | X509_V_FLAG_PARTIAL_CHAIN);
     const char *file = getenv("SSL_CERT_FILE"), *directories = getenv("SSL_CERT_DIR");
     if (tf_text_is_empty(file))
-        load_system_bundle(store);
+        tf_load_system_roots(store);
     else if (!X509_STORE_load_file(store, file))
         tf_log(TF_LOG_WARN, "SSL_CERT_FILE, %s, has no readable certificate", file);
 
     tf_arena *arena = tf_arena_new();
     char *paths =
         tf_copy_text(arena, tf_text_is_empty(directories) ? system_directory : directories);
-    for (char *rest, *path = strtok_r(paths, ":", &rest); path; path = strtok_r(NULL, ":", &rest)) {
+    for (char *rest, *path = strtok_r(paths, tf_path_list_separator, &rest); path;
+         path = strtok_r(NULL, tf_path_list_separator, &rest)) {
         /* The system's is hashed, so it can be searched on demand. */
         if (strcmp(path, system_directory) == 0)
             X509_STORE_load_path(store, path);

@@ -1,7 +1,7 @@
 #include "url.h"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
+#include <openssl/x509v3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -40,10 +40,12 @@ typedef struct {
 } address;
 
 static bool read_address(address *out, const char *text) {
-    out->bits = inet_pton(AF_INET, text, out->bytes) == 1    ? 32
-                : inet_pton(AF_INET6, text, out->bytes) == 1 ? 128
-                                                             : 0;
-    return out->bits;
+    ASN1_OCTET_STRING *parsed = a2i_IPADDRESS(text);
+    if (!parsed) return false;
+    out->bits = 8 * ASN1_STRING_length(parsed);
+    memcpy(out->bytes, ASN1_STRING_get0_data(parsed), (size_t)ASN1_STRING_length(parsed));
+    ASN1_OCTET_STRING_free(parsed);
+    return true;
 }
 
 /* `network` is an address, with or without "/bits". */

@@ -2,7 +2,6 @@
  * never from the command line. */
 #include "kubectl_token.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +73,6 @@ int spot_kubectl_token(char *const *arguments) {
         return asked ? 0 : 2;
     }
     tf_platform_init();
-    (void)signal(SIGPIPE, SIG_IGN);
     tf_arena *arena = tf_arena_new();
     spot_settings_problem problem;
     int status;

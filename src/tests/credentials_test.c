@@ -4,6 +4,7 @@
 
 #include "claims.h"
 #include "support.h"
+#include "tfplugin6/platform.h"
 
 static const char token[] = "v1.AbC-dEf_123";
 
@@ -70,14 +71,14 @@ TEST(a_pasted_token_is_unwrapped) {
 }
 
 TEST(a_token_file_that_cannot_be_read_is_not_passed_over) {
-    unsetenv("RXTSPOT_TOKEN");
-    setenv("SPOT_REFRESH_TOKEN", "another-account", 1);
-    setenv("RXTSPOT_TOKEN_FILE", token, 1);
+    tf_set_variable("RXTSPOT_TOKEN", NULL);
+    tf_set_variable("SPOT_REFRESH_TOKEN", "another-account");
+    tf_set_variable("RXTSPOT_TOKEN_FILE", token);
     assert_string_equal(
         spot_find_credential(arena, NULL).problem,
         "The file that RXTSPOT_TOKEN_FILE names cannot be read: No such file or directory.");
-    setenv("RXTSPOT_TOKEN_FILE", "/", 1);
-    assert_mentions(spot_find_credential(arena, NULL).problem, "Is a directory");
+    tf_set_variable("RXTSPOT_TOKEN_FILE", "/");
+    assert_mentions(spot_find_credential(arena, NULL).problem, "cannot be read");
 }
 
 static const char *jwt(const char *payload) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support.h"
+#include "tfplugin6/platform.h"
 
 TEST(base_urls_are_https_or_loopback) {
     const char *problem;
@@ -53,10 +54,10 @@ TEST(no_proxy_works_as_in_go) {
         {"[2001:db8::1]:443", "https://[2001:db8::1]", true},
         {"", "https://localhost", true},
     };
-    setenv("HTTPS_PROXY", "http://proxy.example", 1);
-    unsetenv("no_proxy");
+    tf_set_variable("HTTPS_PROXY", "http://proxy.example");
+    tf_set_variable("no_proxy", NULL);
     for (size_t i = 0; i < TF_COUNT(cases); i++) {
-        setenv("NO_PROXY", cases[i].no_proxy, 1);
+        tf_set_variable("NO_PROXY", cases[i].no_proxy);
         assert_string_equal(spot_proxy_for(arena, cases[i].url),
                             cases[i].direct ? "" : "http://proxy.example");
     }

@@ -32,7 +32,8 @@ static long clock_rate(void) {
 tf_millis tf_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1 + now.tv_sec * TF_SECOND * clock_rate() + now.tv_nsec * clock_rate() / 1000000;
+    return 1 + now.tv_sec * TF_SECOND * clock_rate() +
+           (int64_t)now.tv_nsec * clock_rate() / 1000000;
 }
 
 tf_millis tf_real_span(tf_millis span) { return (span + clock_rate() - 1) / clock_rate(); }

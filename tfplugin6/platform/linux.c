@@ -1,15 +1,11 @@
-#include "tfplugin6/platform.h"
-
 #include <limits.h>
 #include <malloc.h>
 #include <nss.h>
-#include <openssl/crypto.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/random.h>
-#include <sys/resource.h>
+#include <openssl/x509.h>
 #include <unistd.h>
+
+#include "platform/common.h"
+#include "tfplugin6/platform.h"
 
 void tf_platform_init(void) {
 #ifdef TF_STATIC
@@ -18,11 +14,7 @@ void tf_platform_init(void) {
 #endif
     /* glibc gives each busy thread a heap of its own, and each would keep its peak. */
     mallopt(M_ARENA_MAX, 2);
-    /* A strict openssl.cnf on the host can forbid what the CLI's certificate needs. A clean-up at
-     * exit would race with gRPC's threads, which may still be ending. */
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, NULL);
-    /* A core file would hold tokens. */
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    tf_posix_init();
 }
 
 char *tf_executable_path(tf_arena *arena) {
@@ -31,18 +23,13 @@ char *tf_executable_path(tf_arena *arena) {
     return length > 0 ? tf_copy_bytes(arena, path, (size_t)length) : NULL;
 }
 
-bool tf_memory_is_available(size_t bytes) {
-    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return room != MAP_FAILED && munmap(room, bytes) == 0;
-}
-
-void tf_random_bytes(void *bytes, size_t length) {
-    const size_t most_per_call = 256;
-    for (size_t at = 0; at < length; at += most_per_call) {
-        size_t left = length - at;
-        if (getentropy((char *)bytes + at, left < most_per_call ? left : most_per_call) == 0)
-            continue;
-        (void)fputs("panic: the system has no source of random numbers\n", stderr);
-        _Exit(2);
-    }
+void tf_load_system_roots(X509_STORE *store) {
+    static const char *const bundles[] = {
+        "/etc/ssl/certs/ca-certificates.crt", /* Debian */
+        "/etc/pki/tls/certs/ca-bundle.crt",   /* Red Hat */
+        "/etc/ssl/ca-bundle.pem",             /* SUSE */
+        "/etc/ssl/cert.pem",                  /* Alpine */
+    };
+    for (size_t i = 0; i < TF_COUNT(bundles); i++)
+        if (X509_STORE_load_file(store, bundles[i])) return;
 }

@@ -1,6 +1,10 @@
 #include "server/endpoint.h"
 
 #include <grpc/grpc_security.h>
+/* Later releases of gRPC declare the server's credentials here. */
+#if __has_include(<grpc/credentials.h>)
+#include <grpc/credentials.h>
+#endif
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,22 +26,6 @@ bool tf_launched_by_cli(void) {
                "Run it with -help for what it does by itself.");
 }
 
-/* The path must fit a socket address, and pass through a URI, the handshake line and JSON. */
-static const char *make_directory(tf_arena *arena) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
-    const size_t longest = 80;
-    const char *parents[] = {getenv("TMPDIR"), "/tmp"};
-    for (size_t i = 0; i < TF_COUNT(parents); i++) {
-        const char *parent = parents[i];
-        if (!parent || parent[0] != '/' || parent[1] == '/') continue;
-        if (strlen(parent) > longest || parent[strspn(parent, plain)]) continue;
-        const char *made = mkdtemp(tf_format(arena, "%s/plugin-XXXXXX", parent));
-        if (made) return made;
-    }
-    return NULL;
-}
-
 static grpc_server_credentials *mutual_tls(const char **handshake_text, tf_arena *arena,
                                            const char *client_certificate) {
     tf_certificate ours;
@@ -51,32 +39,33 @@ static grpc_server_credentials *mutual_tls(const char **handshake_text, tf_arena
 
 bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *server,
                       const char *debug_address) {
-    endpoint->directory = make_directory(arena);
-    if (!endpoint->directory)
+    tf_listen_address *place = &endpoint->listening;
+    if (!tf_make_listen_address(place, arena))
         return print_error("Cannot make a directory for the plugin's socket in $TMPDIR or /tmp.");
-    endpoint->socket = tf_format(arena, "%s/socket", endpoint->directory);
+    bool is_tcp = tf_text_equal(place->network, "tcp");
 
     const char *client_certificate = getenv("PLUGIN_CLIENT_CERT"), *handshake_text = "";
     grpc_server_credentials *credentials =
         debug_address || tf_text_is_empty(client_certificate)
             ? grpc_insecure_server_credentials_create()
             : mutual_tls(&handshake_text, arena, client_certificate);
-    bool listening =
-        credentials && grpc_server_add_http2_port(
-                           server, tf_format(arena, "unix:%s", endpoint->socket), credentials);
+    const char *target = tf_format(arena, is_tcp ? "%s:0" : "unix:%s", place->address);
+    int port = credentials ? grpc_server_add_http2_port(server, target, credentials) : 0;
     if (credentials) grpc_server_credentials_release(credentials);
-    if (!listening) {
-        tf_endpoint_remove(endpoint);
+    if (!port) {
+        tf_remove_listen_address(place, arena);
         return print_error(
             "Cannot listen on the plugin's socket. Is PLUGIN_CLIENT_CERT valid PEM?");
     }
+    const char *address = is_tcp ? tf_format(arena, "%s:%d", place->address, port) : place->address;
     endpoint->announcement =
-        debug_address ? tf_format(arena,
-                                  "TF_REATTACH_PROVIDERS='{\"%s\":{\"Protocol\":\"grpc\","
-                                  "\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,"
-                                  "\"Addr\":{\"Network\":\"unix\",\"String\":\"%s\"}}}'",
-                                  debug_address, (long)getpid(), endpoint->socket)
-                      : tf_format(arena, "1|6|unix|%s|grpc|%s", endpoint->socket, handshake_text);
+        debug_address
+            ? tf_format(arena,
+                        "TF_REATTACH_PROVIDERS='{\"%s\":{\"Protocol\":\"grpc\","
+                        "\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,"
+                        "\"Addr\":{\"Network\":\"%s\",\"String\":\"%s\"}}}'",
+                        debug_address, (long)getpid(), place->network, address)
+            : tf_format(arena, "1|6|%s|%s|grpc|%s", place->network, address, handshake_text);
     return true;
 }
 
@@ -85,9 +74,4 @@ void tf_endpoint_announce(const tf_endpoint *endpoint) {
     (void)fflush(stdout);
     /* The CLI logs an error for anything more on stdout. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
-}
-
-void tf_endpoint_remove(const tf_endpoint *endpoint) {
-    unlink(endpoint->socket);
-    rmdir(endpoint->directory);
 }

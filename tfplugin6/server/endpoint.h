@@ -5,10 +5,11 @@
 #include <grpc/grpc.h>
 #include <stdbool.h>
 
-#include "tfplugin6/arena.h"
+#include "platform/process.h"
 
 typedef struct {
-    const char *directory, *socket, *announcement; /* The arena owns them. */
+    tf_listen_address listening;
+    const char *announcement; /* The arena owns it. */
 } tf_endpoint;
 
 /* Each says why on stderr when it returns false. */
@@ -17,6 +18,5 @@ bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *serve
                       const char *debug_address);
 
 void tf_endpoint_announce(const tf_endpoint *endpoint);
-void tf_endpoint_remove(const tf_endpoint *endpoint);
 
 #endif

@@ -2,16 +2,17 @@
 #include "server/server.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <time.h>
 
 #include "base/out_of_memory.h"
+#include "platform/process.h"
 #include "server/endpoint.h"
 #include "server/stream.h"
 #include "server/workers.h"
 #include "tfplugin6/clock.h"
+#include "tfplugin6/platform.h"
 
 /* The CLI kills a plugin that takes over 2 s to shut down. */
 enum { PARENT_CHECK_MILLIS = 200, SHUTDOWN_GRACE_MILLIS = 1500, RESERVE_BYTES = 4 << 20 };
@@ -31,7 +32,6 @@ struct server {
     grpc_server *grpc;
     grpc_completion_queue *arrivals;
     tf_workers *workers;
-    pid_t parent;
     atomic_bool shutting_down;
     slot *slots;
     pthread_mutex_t lock; /* Guards `free_slots`. */
@@ -55,39 +55,13 @@ static void let_other_calls_finish(void) {
            ++tenths < longest_wait_in_tenths);
 }
 
-static volatile sig_atomic_t signalled;
-
-static void on_signal(int number) {
-    (void)number;
-    signalled = 1;
-    tf_stop();
-}
-
-static void on_crash(int number) {
-    /* Terraform shows users what follows "panic: ". */
-    static const char message[] = "panic: the provider crashed; please report this\n";
-    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-    (void)written;
-    (void)raise(number);
-}
+static atomic_bool interrupted;
 
 /* Ctrl-C reaches the whole process group. Dying of it would lose the object being made, so it only
- * stops reads and waits. The CLI sends StopProvider too, but not while `apply` is still planning.
- */
-static void handle_signals(void) {
-    struct sigaction ignore = {.sa_handler = SIG_IGN};
-    struct sigaction stop = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGPIPE, &ignore, NULL);
-    sigaction(SIGINT, &stop, NULL);
-    sigaction(SIGHUP, &stop, NULL);
-    sigaction(SIGTERM, &stop, NULL);
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    for (size_t i = 0; i < TF_COUNT(crashes); i++) {
-        struct sigaction present, crash = {.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND};
-        /* A sanitizer's own handler says more. */
-        if (sigaction(crashes[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(crashes[i], &crash, NULL);
-    }
+ * stops reads and waits. The CLI sends StopProvider too, but not while it is still planning. */
+static void on_interrupt(void) {
+    atomic_store(&interrupted, true);
+    tf_stop();
 }
 
 static void begin_shutdown(server *self) {
@@ -162,7 +136,7 @@ static bool accept_calls(server *self) {
             awaiting = false;
             give_up = in_millis(SHUTDOWN_GRACE_MILLIS);
         }
-        if (self->service->debug_address ? signalled : getppid() != self->parent)
+        if (self->service->debug_address ? atomic_load(&interrupted) : tf_parent_is_gone())
             begin_shutdown(self);
         if (gpr_time_cmp(in_millis(0), give_up) > 0) return false;
     }
@@ -194,15 +168,14 @@ static grpc_server *create_grpc_server(void) {
 
 int tf_server_run(const tf_service *service) {
     if (!service->debug_address && !tf_launched_by_cli()) return 1;
-    server self = {.service = service,
-                   .workers = tf_workers_new(),
-                   .parent = getppid(),
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
-    handle_signals();
+    server self = {
+        .service = service, .workers = tf_workers_new(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    tf_watch_parent();
+    tf_handle_signals(on_interrupt);
     reserve = tf_must(malloc(RESERVE_BYTES));
     tf_before_out_of_memory_exit = let_other_calls_finish;
     /* gRPC's tracing would print messages, and so tokens. */
-    unsetenv("GRPC_TRACE");
+    tf_set_variable("GRPC_TRACE", NULL);
     grpc_init();
     self.grpc = create_grpc_server();
     self.arrivals = grpc_completion_queue_create_for_next(NULL);
@@ -215,8 +188,8 @@ int tf_server_run(const tf_service *service) {
         grpc_server_start(self.grpc);
         tf_endpoint_announce(&endpoint);
         bool drained = accept_calls(&self);
-        tf_endpoint_remove(&endpoint);
-        if (!drained) _exit(0);
+        tf_remove_listen_address(&endpoint.listening, arena);
+        if (!drained) _Exit(0);
     }
     tf_workers_free(self.workers);
     free_slots(&self);

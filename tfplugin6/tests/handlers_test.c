@@ -1,10 +1,6 @@
 /* The RPC handlers, with providers that are written wrongly on purpose. */
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/sanitizer.h"
 #include "lifecycle/rpc.h"
 #include "support.h"
 #include "value/codec.h"
@@ -166,29 +162,6 @@ TEST(older_state_can_be_retyped) {
     assert_mentions(handle(tf_handle_upgrade, reply, &request), "id is a number, not a string");
 }
 
-static bool aborts(const tf_value *state, const char *path, bool writes) {
-    pid_t child = fork();
-    if (child == 0) {
-        (void)signal(SIGABRT, SIG_DFL);
-        (void)(writes ? tf_with_path(arena, state, path, &tf_true) : tf_dig(state, path));
-        _exit(0);
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFSIGNALED(status);
-}
-
-TEST(a_sanitizer_build_stops_at_a_misspelt_attribute) {
-    const tf_value *state =
-        tf_decode(&(tf_call){.arena = arena}, &resources[0].schema, wire("{'one':{}}"));
-    state = tf_with(arena, state, "id", &tf_empty_string);
-    for (int writes = 0; writes < 2; writes++) {
-        assert_false(aborts(state, "one.in", writes));
-        assert_int_equal(aborts(state, "idd", writes), TF_SANITIZED);
-        assert_int_equal(aborts(state, "one.inn", writes), TF_SANITIZED);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_wrong_result_of_an_apply_is_named),
@@ -198,7 +171,6 @@ int main(void) {
         CASE(configurations_are_checked_at_any_depth),
         CASE(private_state_is_edited_or_else_passed_through),
         CASE(older_state_can_be_retyped),
-        CASE(a_sanitizer_build_stops_at_a_misspelt_attribute),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

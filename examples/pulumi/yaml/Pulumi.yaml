@@ -40,11 +40,10 @@ resources:
       serverClass: gp.vs1.medium-dfw
       desiredServerCount: 1
 
+  access:
+    type: spot:Kubeconfig
+    properties:
+      cloudspaceName: ${cluster.id}
+
 outputs:
-  kubeconfig:
-    fn::secret:
-      fn::invoke:
-        function: spot:getKubeconfig
-        arguments:
-          cloudspaceName: ${cluster.id}
-        return: raw
+  kubeconfig: ${access.raw}
