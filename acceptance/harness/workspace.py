@@ -12,7 +12,8 @@ from sandbox import tools
 
 ADDRESS = "terraform.local/local/spot"
 VERSION = re.search(r" VERSION (\S+) LANG", (tools.ROOT / "CMakeLists.txt").read_text())[1]
-PLATFORMS = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"]
+ALL_PLATFORMS = "darwin_amd64 darwin_arm64 linux_amd64 linux_arm64 windows_amd64"
+PLATFORMS = sorted(os.environ.get("SPOT_PLATFORMS", ALL_PLATFORMS).split())
 PLATFORM = "linux_" + {"x86_64": "amd64", "aarch64": "arm64"}[os.uname().machine]
 
 

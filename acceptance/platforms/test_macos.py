@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from harness.workspace import VERSION
+from harness.workspace import PLATFORMS, VERSION
 from sandbox.tools import ROOT
 
 CPU_TYPES = {"amd64": 0x01000007, "arm64": 0x0100000C}
@@ -31,7 +31,7 @@ def load_commands(binary):
     return found
 
 
-@pytest.mark.parametrize("arch", CPU_TYPES)
+@pytest.mark.parametrize("arch", [each for each in CPU_TYPES if f"darwin_{each}" in PLATFORMS])
 def test_it_is_a_position_independent_program_that_needs_only_the_system(arch):
     binary = binary_for(arch)
     magic, cpu, _, kind, _, _, flags = struct.unpack_from("<7I", binary)

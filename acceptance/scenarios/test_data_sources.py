@@ -59,7 +59,10 @@ def test_each_kinds_data_source_matches_its_resource(tf, account):
         "pending_allocations"
     ]
     assert cloudspace["ondemandnodepool_ids"] == [tf.state("spot_ondemandnodepool.x")["id"]]
-    assert [name for name, value in cloudspace.items() if value in (None, "")] == ["reason"]
+    assert [name for name, value in cloudspace.items() if value in (None, "")] == [
+        "reason",
+        "upgrade_phase",
+    ]
     assert tf.state("data.spot_spotnodepool.set")["labels"] == {"a": "b"}
     assert tf.state("data.spot_vmsshkey.id")["fingerprint"].startswith("SHA256:")
     assert tf.state("data.spot_autopilotnodepool.id")["allocations"][0]["won_nodes"] == 4

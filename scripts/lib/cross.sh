@@ -101,7 +101,7 @@ need_cross_libraries() {
     quietly cmake --build libraries --target install -j "$JOBS" -- -k 0
     [ "$system" = Windows ] || quietly build_curl "$SOURCES/curl" "$STATIC_PREFIX" "${CROSS_OPTIONS[@]}" \
       -DCMAKE_C_FLAGS="-Os -w -fstack-protector-strong -ffile-prefix-map=$SOURCES/=" \
-      -DCMAKE_PREFIX_PATH="$STATIC_PREFIX" -DSYSTEMCONFIGURATION_FRAMEWORK=unused
+      -DCMAKE_PREFIX_PATH="$STATIC_PREFIX" -DSYSTEMCONFIGURATION_FRAMEWORK=unused -DCOREFOUNDATION_FRAMEWORK=unused
   )
   [ -n "${SPOT_RECIPE:-}" ] || rm -rf "$STATIC_PREFIX/work"
   touch "$STATIC_PREFIX/.complete"

@@ -107,9 +107,9 @@ typedef struct {
 #define FEATURES(...) ((const spot_feature *const[]){__VA_ARGS__, NULL})
 
 /* Loops over the features of `kind` that have `hook`, with `each` as the feature. */
-#define FOR_EACH_HOOK(each, kind, hook)                                         \
-    for (const spot_feature *const *each##_at = (kind)->features, *each = NULL; \
-         each##_at && ((each) = *each##_at) != NULL; each##_at++)               \
+#define FOR_EACH_HOOK(each, kind, hook)                                           \
+    for (const spot_feature *const *each##_at = (kind)->features, *(each) = NULL; \
+         each##_at && ((each) = *each##_at) != NULL; each##_at++)                 \
         if ((each)->hook)
 
 struct spot_kind {

@@ -104,7 +104,7 @@ static void check_pair(spot_op *op, const char *attribute, const char *key, cons
                           "slash, and then 1 to 63 letters, digits, dots, underscores and hyphens "
                           "that start and end with a letter or digit.",
                           attribute, key);
-    if (!tf_text_is_empty(value) && !is_valid_word(value))
+    if (value && *value && !is_valid_word(value))
         spot_warn_of_risk(
             op, TF_AT(attribute), "Kubernetes would refuse this value",
             "In %s, \"%s\" is not valid. A value is at most 63 letters, digits, dots, underscores "
