@@ -73,16 +73,21 @@ def run_life_cycle(cluster: Cluster) -> None:
             or Decimal(spot.get(before[0])["spec"]["bidPrice"]) != raised
         ):
             raise LiveError("the pool was replaced, or does not have the new bid")
-    with step("check"):
-        done = subprocess.run([cluster.provider, "check"], capture_output=True, text=True)
-        if done.returncode:
-            raise LiveError(f"\n{done.stdout}")
     with step("import"):
         (cluster.directory / "terraform.tfstate").unlink()
         cluster.run("import", "spot_cloudspace.x", cluster.name)
         cluster.run("import", "spot_spotnodepool.x", before[0].rpartition("/")[2])
         cluster.run("apply", "-auto-approve")
         cluster.run("plan", "-detailed-exitcode")
+
+
+def passes_check(cluster: Cluster) -> bool:
+    """It reads the organisation's other objects too, so a mismatch does not end the run."""
+    done = subprocess.run([cluster.provider, "check"], capture_output=True, text=True)
+    report(
+        "FAILED" if done.returncode else "ok", "check", f"\n{done.stdout}" * bool(done.returncode)
+    )
+    return not done.returncode
 
 
 def ask_about_rules(cluster: Cluster) -> bool:
@@ -112,7 +117,7 @@ def run_and_clean_up(cluster: Cluster) -> bool:
         for number in STOP_SIGNALS:
             signal.signal(number, interrupt_once)
         run_life_cycle(cluster)
-        passed = ask_about_rules(cluster)
+        passed = passes_check(cluster) & ask_about_rules(cluster)
         with step("destroy"):
             cluster.run("destroy", "-auto-approve")
     except LiveError:

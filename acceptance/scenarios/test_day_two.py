@@ -271,3 +271,15 @@ def test_strict_stops_a_risky_change_and_nothing_else(tf, account):
     tf.converge().says("short of servers", "1 added, 0 changed, 1 destroyed")
     tf.run("destroy")
     assert account.names() == set()
+
+
+def test_a_pool_is_not_judged_by_another_new_cloudspace(tf):
+    london = {
+        "name": "${terraform_data.x.id}",
+        "region": "uk-lon-1",
+        "depends_on": ["spot_cloudspace.other"],
+    }
+    pool = FLEET["spotnodepool"] | {"server_class": "gp.vs1.medium-lon"}
+    tf.configure(cloudspace__other=CLOUDSPACE, cloudspace=london, spotnodepool=pool)
+    tf.write('resource "terraform_data" "x" {}')
+    assert "another region" not in warnings_of(tf)

@@ -1,6 +1,5 @@
 /* Patches and deletes that never reach another object which has taken the name. The uid goes
- * with each as a precondition, and is also checked by a GET, since Spot may ignore or refuse that.
- */
+ * with each as a precondition, and a GET checks it too, since Spot may ignore or refuse that. */
 #ifndef SPOT_API_GUARDED_WRITES_H
 #define SPOT_API_GUARDED_WRITES_H
 

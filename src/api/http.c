@@ -234,8 +234,7 @@ static spot_result result_of_reply(tf_arena *arena, const transfer *work) {
 
 static spot_result exchange(const spot_api *api, const spot_http_request *request,
                             const char *proxy, tf_millis time_allowed) {
-    /* A create gets its full time whatever the deadline, since only its answer says what it made.
-     */
+    /* A create gets its full time whatever the deadline: only its answer says what it made. */
     transfer work = {.reply.limit = LARGEST_REPLY,
                      .is_write = strcmp(request->method, "GET") != 0,
                      .proxy = proxy,

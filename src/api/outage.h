@@ -1,6 +1,5 @@
 /* What the process has learnt about each host, so that an outage costs the same for 2,000 objects
- * as for one. While a host fails, one request at a time probes it, and the others share the result.
- */
+ * as for one. While a host fails, one request at a time probes it, and all share the result. */
 #ifndef SPOT_API_OUTAGE_H
 #define SPOT_API_OUTAGE_H
 

@@ -3,8 +3,7 @@
 
 #include "result.h"
 
-/* Classifies a complete HTTP reply and finds the server's message in it. The arena owns the result.
- */
+/* Classifies an HTTP reply and finds the server's message in it. The arena owns the result. */
 spot_result spot_read_reply(tf_arena *arena, long code, const char *body, size_t length);
 
 #endif

@@ -34,8 +34,7 @@ bool spot_is_refusal(spot_result result) {
     return result.status == SPOT_INVALID || result.status == SPOT_DENIED;
 }
 
-/* Spot's codes and wording are not documented, so this goes by the phrases that such refusals use.
- */
+/* Spot's codes and wording are not documented, so this goes by the usual phrases. */
 bool spot_means_not_now(spot_result result) {
     static const char *const phrases[] = {"is upgrading",    "while upgrading",   "being upgraded",
                                           "in progress",     "not ready",         "not yet",

@@ -1,5 +1,4 @@
-/* Warnings about what a change does to nodes or money, which the provider's `strict` makes errors.
- */
+/* Warnings about what a change does to nodes or money, which `strict` makes errors. */
 #ifndef SPOT_ENGINE_RISK_H
 #define SPOT_ENGINE_RISK_H
 

@@ -71,13 +71,12 @@ static void check_pools_that_stay(spot_op *op, const tf_value *pools) {
         any_protected |= spot_is_protected(op, plural, spot_name_of(pool));
     }
     if (!staying.count) return;
-    const char *detail = tf_format(
-        op->arena,
-        "These pools have no dependency on the %s, so this plan leaves them as they are, and Spot "
-        "deletes "
-        "them with it: %s. Give them %s in place of its name.",
-        spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)),
-        spot_id_reference(op, op->kind->type_name));
+    const char *detail =
+        tf_format(op->arena,
+                  "These pools have no dependency on the %s, so this plan leaves them as they are, "
+                  "and Spot deletes them with it: %s. Give them %s in place of its name.",
+                  spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)),
+                  spot_id_reference(op, op->kind->type_name));
     if (any_protected)
         tf_error(op->call, NULL, "Deletion protection is on",
                  "%s At least one has deletion_protection = true.", detail);

@@ -14,8 +14,7 @@ static void adjust_plan(spot_op *op, tf_change *change) {
     if (fate == SPOT_DESTROYED && spot_is_protected(op, op->kind->plural, op->name))
         tf_error(op->call, NULL, "Deletion protection is on",
                  "This plan destroys the %s \"%s\", and the protected %s would go with it. Keep "
-                 "the %s, or set "
-                 "the pool's deletion_protection to false and apply first.",
+                 "the %s, or set the pool's deletion_protection to false and apply first.",
                  parent->noun, name->text, spot_subject(op), parent->noun);
     else if (fate == SPOT_DESTROYED)
         spot_warn_of_risk(
@@ -31,9 +30,8 @@ static void adjust_plan(spot_op *op, tf_change *change) {
         op, TF_AT(parent->attribute),
         is_unordered ? "Nothing orders this pool after its cloudspace"
                      : "The pool is replaced with its cloudspace",
-        "The %s \"%s\" is being replaced, and so is this pool. %s the new pool may be made "
-        "in the old "
-        "%s, and be deleted with it. Set %s to that resource's id.",
+        "The %s \"%s\" is being replaced, and so is this pool. %s the new pool may be made in the "
+        "old %s, and be deleted with it. Set %s to that resource's id.",
         parent->noun, name->text,
         is_unordered ? "It has no dependency on that resource, so"
                      : "If it has no dependency on that resource,",

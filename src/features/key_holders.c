@@ -110,8 +110,7 @@ static bool never(const void *unused) {
 }
 
 bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit *edit) {
-    /* Another change in this apply may be about to give the key up, so a conflict gets some time.
-     */
+    /* Another change in this apply may be about to give the key up, so a conflict gets time. */
     spot_refusal_retries retries = {.deadline = op->deadline};
     do {
         spot_result pools = read_holders(op, edit->after);

@@ -18,8 +18,7 @@ static bool validate_version(tf_call *call, const tf_path *path, const tf_value 
                           tf_path_text(call->arena, path), value->text);
 }
 
-/* After an upgrade in the console, the configuration is behind. That must not block other changes.
- */
+/* After an upgrade in the console, the configuration is behind. That must block nothing. */
 static bool is_behind(const tf_value *live, const tf_value *configured) {
     return tf_text(live) && tf_text(configured) &&
            spot_version_compare(configured->text, live->text) < 0;

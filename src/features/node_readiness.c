@@ -72,8 +72,7 @@ static void report_wait_result(spot_op *op, const tf_value *pool, const char *ho
     (void)pool;
     tf_error(op->call, TF_AT("wait_for_nodes"), "The nodes are not Ready",
              "When the wait ended, the %s %s. Allow more time under timeouts. With cni = "
-             "\"byocni\", nodes "
-             "become Ready only after a network plugin is installed.",
+             "\"byocni\", nodes become Ready only after a network plugin is installed.",
              spot_subject(op), how_far);
 }
 

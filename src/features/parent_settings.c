@@ -6,9 +6,12 @@ static const char *topic(const spot_op *op, const char *plural, const spot_field
     return tf_format(op->arena, "%s of %s", field->name, plural);
 }
 
+static const char unnamed[] = "kinds with a new object whose name is not known";
+
 void spot_note_setting(const spot_op *op, const tf_change *change, const spot_field *field) {
-    spot_run_note(op->run, topic(op, op->kind->plural, field),
-                  tf_text(tf_get(change->planned, op->kind->name_argument)),
+    const tf_value *name = tf_get(change->planned, op->kind->name_argument);
+    if (tf_is_unknown(name)) spot_run_note(op->run, unnamed, op->kind->plural, &tf_true);
+    spot_run_note(op->run, topic(op, op->kind->plural, field), tf_text(name),
                   tf_get(change->planned, field->name));
 }
 
@@ -33,6 +36,7 @@ static spot_parent_setting setting_of_new_parents(const spot_op *op, const spot_
     const char *plural = op->kind->parent.plural;
     const tf_value *names = spot_names_with_fate(op, plural);
     spot_parent_setting found = {NULL, &tf_unknown};
+    if (spot_run_recall(op->run, unnamed, plural)->truth) return found;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i].value->text;
         spot_fate fate = spot_fate_of(op, plural, name);
@@ -51,8 +55,7 @@ spot_parent_setting spot_setting_of_parent(const spot_op *op, const tf_change *c
     spot_parent_setting found = {tf_text(tf_get(change->planned, parent->attribute)), &tf_unknown};
     spot_fate old =
         spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
-    /* A mismatch is an error for a replacement, so the guess is made only if its parent is going.
-     */
+    /* A mismatch is an error for a replacement, so that guesses only if its parent is going. */
     if (found.name)
         found.value = setting_of(op, found.name, field);
     else if (!op->replaces || old == SPOT_REPLACED || old == SPOT_DESTROYED)

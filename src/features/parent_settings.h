@@ -1,5 +1,4 @@
-/* Lets a pool's plan see a setting of its parent, as this run has planned it or else as it is live.
- */
+/* Lets a pool's plan see a setting of its parent, as planned in this run or else as it is live. */
 #ifndef SPOT_FEATURES_PARENT_SETTINGS_H
 #define SPOT_FEATURES_PARENT_SETTINGS_H
 

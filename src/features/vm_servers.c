@@ -18,8 +18,7 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-/* Unknown addresses would replace what depends on them, so a complete list is kept if the count is.
- */
+/* Unknown addresses would replace what depends on them, so a complete list stays known. */
 static void adjust_plan(spot_op *op, tf_change *change) {
     const tf_value *servers = tf_get(change->prior, "servers");
     bool stays = tf_equal(tf_get(change->planned, "desired_server_count"),

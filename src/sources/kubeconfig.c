@@ -176,9 +176,9 @@ static bool read_kubeconfig(const tf_value **state, tf_call *call) {
 
 const spot_source spot_kubeconfig_source = {
     .name = "spot_kubeconfig",
-    .doc = "Credentials for a cloudspace, with a new token in each run. It waits until the control "
-           "plane is up. The data source "
-           "stores its token in state; the ephemeral resource does not.",
+    .doc =
+        "Credentials for a cloudspace, with a new token in each run. It waits until the control "
+        "plane is up. The data source stores its token in state; the ephemeral resource does not.",
     .fields = fields,
     .kind = &spot_cloudspace_lookup,
     .validate = validate,

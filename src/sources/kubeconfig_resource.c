@@ -1,4 +1,4 @@
-/* A kubeconfig that stays as it is until its token is about to expire. It writes nothing to Spot.
+/* A kubeconfig that stays the same until its token is about to expire. It writes nothing to Spot.
  */
 #include <string.h>
 #include <time.h>

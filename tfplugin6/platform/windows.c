@@ -1,5 +1,4 @@
-/* windows.manifest makes UTF-8 the process's code page, so the C library takes paths in any script.
- */
+/* windows.manifest makes UTF-8 the code page, so the C library takes paths in any script. */
 // clang-format off
 #include <winsock2.h>
 #include <windows.h>

@@ -60,11 +60,11 @@ bool tf_endpoint_open(tf_endpoint *endpoint, tf_arena *arena, grpc_server *serve
     const char *address = is_tcp ? tf_format(arena, "%s:%d", place->address, port) : place->address;
     endpoint->announcement =
         debug_address
-            ? tf_format(arena,
-                        "TF_REATTACH_PROVIDERS='{\"%s\":{\"Protocol\":\"grpc\","
-                        "\"ProtocolVersion\":6,\"Pid\":%ld,\"Test\":true,"
-                        "\"Addr\":{\"Network\":\"%s\",\"String\":\"%s\"}}}'",
-                        debug_address, (long)getpid(), place->network, address)
+            ? tf_format(
+                  arena,
+                  "TF_REATTACH_PROVIDERS='{\"%s\":{\"Protocol\":\"grpc\",\"ProtocolVersion\":6,"
+                  "\"Pid\":%ld,\"Test\":true,\"Addr\":{\"Network\":\"%s\",\"String\":\"%s\"}}}'",
+                  debug_address, (long)getpid(), place->network, address)
             : tf_format(arena, "1|6|%s|%s|grpc|%s", place->network, address, handshake_text);
     return true;
 }

@@ -1,5 +1,4 @@
-/* Worker threads, made on demand. When the system has no thread or memory for another, jobs queue.
- */
+/* Worker threads, made on demand. When there is no thread or memory for another, jobs queue. */
 #ifndef TFPLUGIN6_SERVER_WORKERS_H
 #define TFPLUGIN6_SERVER_WORKERS_H
 

@@ -1,5 +1,4 @@
-/* Time and cancellation. TFPLUGIN6_CLOCK_RATE makes this clock run faster, for tests of long waits.
- */
+/* Time and cancellation. TFPLUGIN6_CLOCK_RATE speeds this clock up, for tests of long waits. */
 #ifndef TFPLUGIN6_CLOCK_H
 #define TFPLUGIN6_CLOCK_H
 
