@@ -161,12 +161,9 @@ def test_costs_and_inventory(tf, account):
         vmpool=two | {"pool_type": "ondemand"},
     )
     tf.configure(**config)
-    planned = tf.plan()
-    assert [
-        planned[f"spot_{kind}.x"]["after"]["max_hourly_cost"]
-        for kind in ("ondemandnodepool", "vmpool")
-    ] == [0.038, 0.038]
-    tf.apply("saved")
+    tf.apply()
+    for kind in ("ondemandnodepool", "vmpool"):
+        assert tf.state(f"spot_{kind}.x")["max_hourly_cost"] == 0.038
     account.settle()
     sources = {f"spot_{kind}.x": {"id": tf.state(f"spot_{kind}.x")["id"]} for kind in FLEET}
     tf.configure_data(sources | {"spot_nodepools.x": {}, "spot_organization.x": {}})
@@ -204,6 +201,8 @@ def test_costs_and_inventory(tf, account):
     tf.converge()
     assert tf.state("data.spot_nodepools.x")["total_hourly_cost"] is None
     assert tf.state("spot_ondemandnodepool.x")["max_hourly_cost"] == 0.038
+    tf.configure(**config | {"ondemandnodepool": FLEET["ondemandnodepool"]})
+    assert tf.plan()["spot_ondemandnodepool.x"]["after"]["max_hourly_cost"] == 0.019
     account.inject()
     config["ondemandnodepool"]["server_class"] = LARGE
     tf.configure(**config)

@@ -42,7 +42,7 @@ def test_the_mock_data_serves_the_readme_and_every_resource(tf, account):
     """)
     tf.copy_example(EXAMPLES / "testing")
     without_an_account(tf)
-    tf.run("test").says("1 passed, 0 failed")
+    tf.run("test", "-var=webhook=https://a.example/").says("1 passed, 0 failed")
     assert account.requests() == []
 
 

@@ -77,8 +77,6 @@ static void plan_new_state(spot_op *op, tf_change *change) {
         confirm_replacements(op, change);
         if (!op->call->failed && !tf_change_replaces(change)) plan_statuses(op, change);
     }
-    spot_find_what_is_replaced(op, change);
-    FOR_EACH_HOOK (feature, op->kind, finish_plan) feature->finish_plan(op, change);
     FOR_EACH_HOOK (feature, op->kind, derive)
         change->planned = feature->derive(op, change->planned);
 }
@@ -86,6 +84,7 @@ static void plan_new_state(spot_op *op, tf_change *change) {
 bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     if (!tf_is_null(change->planned)) plan_new_state(&op, change);
+    spot_find_what_is_replaced(&op, change);
     FOR_EACH_HOOK (feature, op.kind, check_plan) {
         if (!call->failed) feature->check_plan(&op, change);
     }

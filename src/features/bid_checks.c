@@ -86,7 +86,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
 }
 
 static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
-    if (!strstr(message, "bid") && !strstr(message, "Bid")) return (spot_refusal){0};
+    if (!strstr(message, " bid") && !strstr(message, "bidPrice") && !strstr(message, "Bid"))
+        return (spot_refusal){0};
     const char *bid = spot_price_at(op->arena, written, "spec.bidPrice");
     const char *rung = bid ? spot_next_rung(op->arena, bid) : NULL;
     bool is_about_steps =

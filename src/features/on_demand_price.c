@@ -18,7 +18,7 @@ static const tf_value *price_for(const spot_op *op, const tf_value *state) {
     const tf_value *type = spot_get_if_declared(op, state, "pool_type"),
                    *class = tf_get(state, "server_class");
     if (spot_find_field(op->kind->fields, "pool_type") && !tf_text_equal(tf_text(type), "ondemand"))
-        return tf_is_unknown(type) ? type : &tf_null;
+        return &tf_null;
     const tf_value *classes =
         tf_text(class) ? spot_fetch_advisory(op, spot_server_classes) : &tf_null;
     const char *price = spot_price_at(op->arena, spot_find_named(classes, tf_text(class)),
@@ -26,16 +26,8 @@ static const tf_value *price_for(const spot_op *op, const tf_value *state) {
     return price ? tf_number(op->arena, price) : &tf_unknown;
 }
 
-/* The apply repeats the plan, and fails if a known value differs. After a replacement's delete, a
- * moved price or a slow catalogue must not do that. */
-static void finish_plan(spot_op *op, tf_change *change) {
-    if (!op->replaces && !tf_is_null(change->prior)) return;
-    if (spot_has_begun_to_apply(op)) spot_server_classes(&op->api);
-    const tf_value *price = price_for(op, change->planned);
-    change->planned = tf_with(op->arena, change->planned, "on_demand_price",
-                              op->replaces && !tf_is_null(price) ? &tf_unknown : price);
-}
-
+/* A new pool's price stays unknown in its plan. The apply repeats that plan, and would fail if the
+ * price had moved or could not be read, perhaps after it has deleted the pool's predecessor. */
 static const tf_value *after_write(const spot_op *op, const tf_value *state) {
     if (!tf_is_unknown(tf_get(state, "on_demand_price"))) return state;
     return tf_with(op->arena, state, "on_demand_price",
@@ -56,7 +48,6 @@ static bool complete_data_source(const tf_value **state, spot_op *op, const tf_v
 
 const spot_feature spot_on_demand_price = {
     .fields = fields,
-    .finish_plan = finish_plan,
     .after_write = after_write,
     .after_read = after_read,
     .complete_data_source = complete_data_source,
