@@ -85,24 +85,24 @@ need_cross_libraries() {
   need_zig
   need_sources
   recipe=$(cat "$ROOT"/scripts/lib/cross.sh "$ROOT"/scripts/lib/cross/* "$SOURCES/components.txt" | sha256sum | cut -c1-12)
-  STATIC_PREFIX=$CACHE/$platform-${SPOT_RECIPE:-$recipe}
+  STATIC_PREFIX=$CACHE/$platform-$recipe
   CROSS_OPTIONS=(--toolchain "$ROOT/scripts/lib/cross/toolchain.cmake" -DCROSS_SYSTEM="$system" -DCROSS_TOOLS="$STATIC_PREFIX/bin")
   [ ! -e "$STATIC_PREFIX/.complete" ] || return 0
 
   say "Building the libraries for $platform; the first time takes some minutes"
-  [ -n "${SPOT_RECIPE:-}" ] || rm -rf "$STATIC_PREFIX"
+  rm -rf "$STATIC_PREFIX"
   mkdir -p "$STATIC_PREFIX"/{work,notices}
   write_zig_wrappers "$STATIC_PREFIX/bin" "$target"
   (
     cd "$STATIC_PREFIX/work" || exit
-    [ -e "$STATIC_PREFIX/lib/libssl.a" ] || (quietly build_openssl "$STATIC_PREFIX" "$openssl")
+    (quietly build_openssl "$STATIC_PREFIX" "$openssl")
     quietly cmake -S "$ROOT/scripts/lib/cross" -B libraries -G Ninja "${CROSS_OPTIONS[@]}" \
       -DSOURCES="$SOURCES" -DCMAKE_INSTALL_PREFIX="$STATIC_PREFIX"
-    quietly cmake --build libraries --target install -j "$JOBS" -- -k 0
+    quietly cmake --build libraries --target install -j "$JOBS"
     [ "$system" = Windows ] || quietly build_curl "$SOURCES/curl" "$STATIC_PREFIX" "${CROSS_OPTIONS[@]}" \
       -DCMAKE_C_FLAGS="-Os -w -fstack-protector-strong -ffile-prefix-map=$SOURCES/=" \
       -DCMAKE_PREFIX_PATH="$STATIC_PREFIX" -DSYSTEMCONFIGURATION_FRAMEWORK=unused -DCOREFOUNDATION_FRAMEWORK=unused
   )
-  [ -n "${SPOT_RECIPE:-}" ] || rm -rf "$STATIC_PREFIX/work"
+  rm -rf "$STATIC_PREFIX/work"
   touch "$STATIC_PREFIX/.complete"
 }

@@ -27,7 +27,14 @@ private_apt() {
 
 # Prints the versions of a package that the archive lists, newest first. $3 is Packages or Sources.
 listed_versions() {
-  private_apt apt-cache "$1" madison "$2" | awk -F' *[|] *' -v kind="$3" '$3 ~ kind "$" { print $2 }' | sort -ruV
+  # apt takes a second to answer, and its lists are fetched once a day.
+  local answer versions
+  answer=$CACHE/apt-$1/$3-$2-$(date +%F)
+  if [ ! -s "$answer" ]; then
+    versions=$(private_apt apt-cache "$1" madison "$2" | awk -F' *[|] *' -v kind="$3" '$3 ~ kind "$" { print $2 }' | sort -ruV)
+    printf '%s' "${versions:+$versions$'\n'}" >"$answer"
+  fi
+  cat "$answer"
 }
 
 # The two functions below fetch into the working directory, and print a line for the list of

@@ -86,7 +86,8 @@ static BOOL WINAPI on_console_event(DWORD event) {
 
 static void on_crash(int number) {
     (void)number;
-    _write(_fileno(stderr), TF_CRASH_MESSAGE, sizeof TF_CRASH_MESSAGE - 1);
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is Windows' name for write.
+    _write(2, TF_CRASH_MESSAGE, sizeof TF_CRASH_MESSAGE - 1);
     _Exit(2);
 }
 
