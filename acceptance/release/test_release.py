@@ -117,11 +117,12 @@ def test_the_demo_leaves_nothing_behind(tmp_path):
 
 def test_a_command_runs_against_a_fresh_sandbox_and_can_move_a_price(tmp_path):
     shutil.copytree(ROOT / "examples/quickstart", tmp_path / "work")
-    env = os.environ | {"HOME": str(tmp_path), "CHECKPOINT_DISABLE": "1"}
+    env = os.environ | {"HOME": str(tmp_path), "CHECKPOINT_DISABLE": "1", "VERSION": "mine"}
     env |= {"CLI": str(tools.program("terraform")), "SANDBOX": str(ROOT / "scripts/sandbox")}
     shell(ROOT / "scripts/install", env=env)
     script = """
         set -e
+        test "$VERSION" = mine
         "$CLI" init && "$CLI" apply -auto-approve
         "$SANDBOX" --price gp.vs1.large-dfw 0.05
         "$CLI" plan -no-color

@@ -147,6 +147,10 @@ def test_a_maximum_of_zero(tf, account):
     assert "no maximum" not in tf.apply().text
     tf.configure(spotnodepool=stopped)
     tf.fails("apply").says("max_nodes = 0 does not stop a pool")
+    tf.configure(spotnodepool=POOL | {"autoscaling": {"min_nodes": 1}})
+    tf.apply()
+    tf.configure(spotnodepool=stopped)
+    tf.fails("plan").says("max_nodes = 0 does not stop a pool")
     tf.configure(spotnodepool=POOL | {"autoscaling": {"min_nodes": 0}})
     tf.apply().says("Autoscaling has no maximum")
     # A pool that already has no maximum keeps working, through a replacement too.

@@ -92,11 +92,10 @@ static void check_plan(spot_op *op, const tf_change *change) {
     if (!op->replaces &&
         tf_equal(tf_get(change->prior, "autoscaling"), tf_get(change->planned, "autoscaling")))
         return;
-    /* A pool that has had no maximum can keep that, and the create of its replacement must not
-     * fail. */
-    bool had_none = is_on(change->prior) ? !spot_count_at(change->prior, "autoscaling.max_nodes")
-                                         : op->hides_warnings;
-    if (!tf_is_null(most) && !had_none && !spot_has_begun_to_apply(op))
+    /* A pool that has it can keep it, and the create of its replacement must not fail. */
+    bool had_zero =
+        op->hides_warnings || tf_equal(tf_dig(change->prior, "autoscaling.max_nodes"), &tf_zero);
+    if (!tf_is_null(most) && !had_zero && !spot_has_begun_to_apply(op))
         tf_error(op->call, TF_AT("autoscaling"), "max_nodes = 0 does not stop a pool",
                  "Spot cannot tell a maximum of 0 from none, so the pool could grow without limit. "
                  "To run no servers, remove autoscaling and set desired_server_count = 0. %s",

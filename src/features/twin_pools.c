@@ -111,13 +111,14 @@ static void check_plan(spot_op *op, const tf_change *change) {
     search work = {.op = op, .planned = change->planned};
     spot_result found = spot_search(&api, spot_collection_of(op), SPOT_ANY_RECENT, is_twin, &work);
     work.twins = found.body;
-    if (found.status != SPOT_OK || are_all_seen(&work)) return;
+    const tf_value *twin = found.status == SPOT_OK ? first_unseen(&work) : NULL;
+    if (!twin) return;
     /* This is how the apply of a move looks, so only a plan can tell that state is lost. */
-    bool looks_like_a_move = spot_key_of(first_unseen(&work)) && spot_hides_predecessors(op) &&
-                             spot_needs_replacing(op, first_unseen(&work), change->planned);
+    bool looks_like_a_move = spot_key_of(twin) && spot_hides_predecessors(op) &&
+                             spot_needs_replacing(op, twin, change->planned);
     if (looks_like_a_move && !spot_run_is_planning(op->run)) return;
     if (spot_run_await(op->run, 500, are_all_seen, &work) != SPOT_NEVER_NOTED) return;
-    const tf_value *twin = first_unseen(&work);
+    twin = first_unseen(&work);
     if (twin) report_twin(op, twin, looks_like_a_move);
 }
 
