@@ -6,6 +6,7 @@ import time
 import traceback
 from collections import defaultdict
 from http.client import HTTPException
+from itertools import islice
 
 from .crds import KINDS
 from .gateway import Gateway
@@ -21,7 +22,7 @@ class Controller:
         self._mirror: dict[tuple[str, str], dict[str, Json]] = defaultdict(dict)
         self._dirty: set[str] = set()
         self._first_asked: dict[str, float] = {}
-        self._one_pass = threading.Lock()
+        self._one_pass: dict[str, threading.Lock] = {}  # By namespace.
         for plural in KINDS:
             threading.Thread(target=self._watch, args=(plural,), daemon=True).start()
         threading.Thread(target=self._run, daemon=True).start()
@@ -93,13 +94,14 @@ class Controller:
             return time.monotonic() >= self._first_asked.get(key, 0) + org.switches.delay
 
         endpoint = self._gateway.cluster.url.removeprefix("https://")
-        with self._one_pass:
+        with self._one_pass.setdefault(namespace, threading.Lock()):
             objects = self._objects(namespace, fresh)
             simulation = Simulation(org, objects, endpoint, is_due)
             # Only the mirror moves strictly forward, so only it may take nodes away.
             if not fresh:
                 org.nodes.follow(objects, simulation.has_passed)
-            writes = list(simulation.writes())
+            # A large organisation must not keep the others waiting. Its writes wake it again.
+            writes = list(islice(simulation.writes(), None if fresh else 40))
             for write in writes:
                 try:
                     self._kube.call(

@@ -49,7 +49,7 @@ def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account
     account.add_cloudspace()
     account.switch(held="readiness")
     fast(10)
-    tf.configure(spotnodepool=MOVABLE | SIZES[size] | {"timeouts": {"create": "10s"}})
+    tf.configure(spotnodepool=MOVABLE | SIZES[size] | {"timeouts": {"create": "40s"}})
     tf.fails("apply").says("tainted")
     first = tf.state("spot_spotnodepool.x")["id"]
     tf.fails("apply").says("was deleted again")
@@ -106,7 +106,7 @@ def test_a_keyed_pool_that_is_deleted_first_keeps_its_count(tf, account, size):
 def test_a_successor_that_is_never_ready_is_deleted_again(tf, account, size):
     pool, watch = running_pool(tf, size)
     account.switch(held="readiness")
-    tf.configure(spotnodepool=pool | {"server_class": LARGE, "timeouts": {"create": "10s"}})
+    tf.configure(spotnodepool=pool | {"server_class": LARGE, "timeouts": {"create": "40s"}})
     for _ in range(2):
         tf.fails("apply").says("had 0 of 8 nodes Ready, and 8 had joined", "was deleted again")
         assert watch.assert_one_pool(MEDIUM, size) == tf.state("spot_spotnodepool.x")["id"]
@@ -132,7 +132,7 @@ def test_without_a_key_a_failed_successor_goes_too(tf, account, fast, kind):
     tf.apply()
     before = account.names()
     account.switch(held="joining addresses")
-    tf.configure(**parents, **{kind: pool | {"server_class": LARGE, "timeouts": {"create": "1m"}}})
+    tf.configure(**parents, **{kind: pool | {"server_class": LARGE, "timeouts": {"create": "3m"}}})
     tf.fails("apply").says("was deleted again")
     assert account.names() == tf.tracked() == before
 

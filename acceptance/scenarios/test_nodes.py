@@ -63,6 +63,7 @@ def test_every_kind_waits_for_its_nodes_through_a_late_control_plane(tf, account
     [({"supplies_ca": False}, "supplies no CA"), ({"supplies_wrong_ca": True}, "cluster's CA")],
 )
 def test_the_token_goes_only_to_a_verified_cluster(tf, account, fast, switches, cause):
+    fast(5)
     account.switch(**switches)
     account.add_cloudspace()
     # The system's roots count for nothing there.
@@ -79,7 +80,7 @@ def test_the_token_goes_only_to_a_verified_cluster(tf, account, fast, switches, 
 
 
 def test_no_wait_trusts_the_status_from_before_its_write(tf, account, fast):
-    brief = WAIT | {"timeouts": {"update": "30s"}}
+    brief = WAIT | {"timeouts": {"update": "2m"}}
     config = fleet(
         spotnodepool=brief,
         vmpool=brief | {"desired_server_count": 3},

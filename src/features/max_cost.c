@@ -24,6 +24,8 @@ static const tf_value *most_per_server(const spot_op *op, const tf_value *state)
 static const tf_value *derive(const spot_op *op, const tf_value *state) {
     tf_arena *arena = op->arena;
     const tf_value *price = most_per_server(op, state), *cost = &tf_null;
+    /* State from before the price was stored keeps its cost until a refresh brings the price. */
+    if (tf_is_null(price) && tf_is_present(tf_get(state, "max_hourly_cost"))) return state;
     bool autoscaled = !tf_is_null(spot_get_if_declared(op, state, "autoscaling"));
     const tf_value *count =
         tf_dig(state, autoscaled ? "autoscaling.max_nodes" : "desired_server_count");
