@@ -53,6 +53,13 @@ static const char *const from_token[] = {"token", "expires_at", "raw", "kubeconf
 static const char *const from_cluster[] = {"host", "cluster_ca_certificate", "cloudspace_uid",
                                            NULL};
 
+/* Its state has no `uid` for spot_op_for to take. */
+static spot_op op_for(tf_call *call, const tf_value *state) {
+    spot_op op = spot_op_for(call, &tf_null);
+    op.name = tf_text(tf_get(state, "id"));
+    return op;
+}
+
 static const tf_value *with_each(tf_arena *arena, const tf_value *state, const char *const *names,
                                  const tf_value *value) {
     for (; *names; names++) state = tf_with(arena, state, *names, value);
@@ -83,7 +90,7 @@ static bool apply(const tf_value **state, tf_call *call, const tf_change *change
         *state = change->planned;
         return true;
     }
-    spot_op op = spot_op_for(call, change->prior);
+    spot_op op = op_for(call, change->prior);
     spot_set_deadline(&op, spot_deadline(change->planned, "read", SPOT_CONTROL_PLANE_TIMEOUT));
     if (!spot_connect(&op, change->prior)) return false;
     spot_cluster_access access;
@@ -107,7 +114,7 @@ static bool runs_another_command(tf_arena *arena, const tf_value *state) {
 
 /* Renewing in the refresh keeps every value known in the plan, which a provider block needs. */
 static bool refresh(const tf_value **state, tf_call *call) {
-    spot_op op = spot_op_for(call, *state);
+    spot_op op = op_for(call, *state);
     spot_run_note_planning(op.run);
     if (!op.api.client) return true;
     if (!spot_connect(&op, *state)) return false;
@@ -136,7 +143,7 @@ static bool is_changed(const tf_change *change, const char *name) {
 }
 
 static bool plan(tf_call *call, tf_change *change) {
-    spot_op op = spot_op_for(call, change->prior);
+    spot_op op = op_for(call, change->prior);
     if (tf_is_null(change->planned)) return true;
     spot_pulumi_fill_timeout(&op, change, "read", SPOT_CONTROL_PLANE_TIMEOUT);
     if (tf_is_null(change->prior)) return true;
