@@ -1,5 +1,6 @@
 import collections
 import contextlib
+import random
 import zlib
 
 import pytest
@@ -19,6 +20,7 @@ def pytest_addoption(parser):
     )
     parser.addoption("--seed", type=int, default=1, help="seeds the fault sample and the sequences")
     parser.addoption("--current-clis", action="store_true", help="leave out the oldest CLIs")
+    parser.addoption("--one-in", type=int, default=1, help="run a seeded share of the scenarios")
     parser.addoption(
         "--half",
         type=int,
@@ -63,7 +65,11 @@ def pytest_collection_modifyitems(config, items):
             return True
         return cli == CURRENT[(zlib.crc32(item.nodeid.replace(cli, "").encode()) + half) % 2]
 
-    items[:] = filter(is_wanted, items)
+    def is_in_share(item):
+        seeded = f"{config.getoption('seed')} {item.nodeid}"
+        return random.Random(seeded).randrange(config.getoption("one_in")) == 0
+
+    items[:] = filter(is_in_share, filter(is_wanted, items))
 
 
 @pytest.fixture
