@@ -155,14 +155,15 @@ class Workspace:
             **pipes,
         )
 
-    def finish(self, process, codes=(0,)):
+    def finish(self, process, codes=(0,), blames_provider=False):
         try:
             stdout, stderr = process.communicate(timeout=180)
         finally:
             process.kill()
         assert not sanitizer_reports(self.home), sanitizer_reports(self.home)
         assert process.returncode in codes, f"exit {process.returncode}\n{stdout}\n{stderr}"
-        assert "Provider bug" not in stderr and "bug in the provider" not in stderr, stderr
+        is_blamed = "Provider bug" in stderr or "bug in the provider" in " ".join(stderr.split())
+        assert is_blamed == blames_provider, stderr
         return Run(process.returncode, stdout, stderr)
 
     def run(self, *arguments, codes=(0,)):

@@ -9,6 +9,7 @@ from harness.kinds import FLEET, NODE_POOLS, fleet
 from sandbox import catalogue
 
 RESOURCE_ONLY = {
+    "key_check",
     "timeouts",
     "wait_until_ready",
     "deletion_protection",

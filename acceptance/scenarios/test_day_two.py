@@ -32,19 +32,28 @@ def test_a_lost_auction_is_reported_and_a_pool_that_is_filling_is_not(tf, accoun
     assert "Raise bid_price to 0.02" in said
 
 
-def test_a_pool_that_stays_short_is_reported(tf, account):
+@pytest.mark.parametrize(
+    ("kind", "change", "status", "phrase"),
+    [
+        ("ondemandnodepool", {"desired_server_count": 3}, {}, "has reserved 0 of 3 servers"),
+        ("autopilotnodepool", {}, {}, "has won 0 of 4 servers. Raise budget_per_hour"),
+        ("autopilotnodepool", {}, {"allocations": []}, "holds 0 of 8 vCPUs. Raise budget_per_hour"),
+    ],
+)
+def test_a_pool_that_stays_short_is_reported(tf, account, kind, change, status, phrase):
     account.add_cloudspace()
-    pool = FLEET["ondemandnodepool"] | {"cloudspace_name": "prod", "desired_server_count": 3}
     account.switch(held="auction")
-    tf.configure(ondemandnodepool=pool)
+    tf.configure(**{kind: FLEET[kind] | {"cloudspace_name": "prod"} | change})
     tf.apply()
-    stored = account.only("ondemandnodepools")
+    account.settle()
+    stored = account.only(f"{kind}s")
     stored["metadata"]["creationTimestamp"] = "2020-01-01T00:00:00Z"
-    account.inject({"kind": "reply", "match": "ondemandnodepools/", "body": json.dumps(stored)})
+    stored["status"] |= status
+    account.inject({"kind": "reply", "match": f"{kind}s/", "body": json.dumps(stored)})
     assert "short of servers" not in tf.assert_empty_plan().text
-    written = tf.state("spot_ondemandnodepool.x")["last_updated"]
+    written = tf.state(f"spot_{kind}.x")["last_updated"]
     tf.write(tf.state_text().replace(written, "2020-01-01T00:00:00Z"), "terraform.tfstate")
-    tf.assert_empty_plan().says("has reserved 0 of 3 servers")
+    tf.assert_empty_plan().says(phrase)
 
 
 def test_an_upgrade_that_does_not_finish(tf, account):

@@ -61,6 +61,17 @@ def recover(tf, account, failed):
     tf.apply()
 
 
+def assert_agreement_after(tf, run, config):
+    """Ends the faults, and follows the run's message if it failed."""
+    account = tf.account
+    account.inject()
+    tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
+    if run.code:
+        recover(tf, account, run)
+    assert tf.tracked() == account.names()
+    assert len(account.names()) == (len(FLEET) if config else 0)
+
+
 def run_with_fault(tf, kind, position):
     """Returns how many faults struck."""
     account, struck = tf.account, 0
@@ -73,12 +84,7 @@ def run_with_fault(tf, kind, position):
         run = tf.run("apply", "-parallelism=1", codes=[0, 1] if kind == OUTAGE else [0])
         was_struck = any(each["fault"] for each in account.requests())
         struck += was_struck
-        account.inject()
-        tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
-        if run.code:
-            recover(tf, account, run)
-        assert tf.tracked() == account.names()
-        assert len(account.names()) == (len(FLEET) if config else 0)
+        assert_agreement_after(tf, run, config)
         if config and was_struck:
             tf.assert_empty_plan()
     return struck
@@ -137,12 +143,7 @@ def test_a_lost_reply_and_then_another_fault(cli, second, tmp_path, request, rec
             account.forget_requests()
             run = tf.run("apply", "-parallelism=1", codes=[0, 1])
             struck += any(each["fault"] for each in account.requests())
-            account.inject()
-            tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
-            if run.code:
-                recover(tf, account, run)
-            assert tf.tracked() == account.names()
-            assert len(account.names()) == (len(FLEET) if config else 0)
+            assert_agreement_after(tf, run, config)
             if config is UPDATED:
                 tf.assert_empty_plan()
     assert struck

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from harness.account import LARGE
 from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
 from harness.workspace import Workspace
 
@@ -74,6 +75,63 @@ def test_after_lost_state_the_apply_prints_the_imports_and_makes_nothing(tf, acc
         tf.run("import", f"{kind}.x", name)
     tf.assert_empty_plan()
     assert tf.tracked() == account.names() == objects
+
+
+def stopped_by_key_check(tf, *arguments):
+    """The CLI words this refusal as a fault of the provider's."""
+    tf.account.forget_requests()
+    run = tf.finish(tf.start("apply", *arguments), [1], blames_provider=True)
+    assert tf.account.writes() == []
+    return run.says("The key is taken")
+
+
+@pytest.mark.clis("terraform", "tofu", "terraform-oldest")
+def test_lost_state_and_a_new_class_are_not_taken_for_a_move(tf, account, fast):
+    kinds = ["spotnodepool", "ondemandnodepool", "vmpool"]
+    tf.configure(**fleet(**KEYS))
+    tf.apply()
+    objects = account.names()
+    imports = {kind: f"spot_{kind}.NAME {tf.state(f'spot_{kind}.x')['id']}" for kind in kinds}
+    tf.run("state", "rm", *(f"spot_{kind}.x" for kind in kinds))
+    tf.configure(**fleet(**KEYS | {kind: KEYS[kind] | {"server_class": LARGE} for kind in kinds}))
+    tf.fails("plan").says("A pool with this key already exists", *imports.values())
+    stopped_by_key_check(tf, "-refresh=false").says(*imports.values())
+    assert account.names() == objects
+    for kind, command in imports.items():
+        tf.run("import", f"spot_{kind}.x", command.split()[1])
+    tf.converge().says("3 added, 0 changed, 3 destroyed")
+    assert tf.tracked() == account.names()
+
+
+def test_another_workspaces_pool_is_left_alone(cli, account, tmp_path):
+    account.add_cloudspace()
+    theirs, ours = (Workspace(cli, tmp_path / name, account) for name in "ab")
+    pool = POOL | {"key": "k", "autoscaling": {"min_nodes": 1, "max_nodes": 3}}
+    theirs.configure(spotnodepool=pool)
+    ours.configure(spotnodepool=pool | {"server_class": LARGE})
+    ours.plan()
+    theirs.apply()
+    name = theirs.state("spot_spotnodepool.x")["id"]
+    stopped_by_key_check(ours, "saved").says(f"NAME {name}")
+    stopped_by_key_check(ours).says(f"NAME {name}")
+
+    ours.configure(spotnodepool=POOL | {"key": "other", "server_class": LARGE})
+    ours.apply()
+    ours.configure(spotnodepool=POOL | {"key": "k"})
+    account.forget_requests()
+    ours.fails("apply").says("A pool with this key already exists", name)
+    assert account.writes() == []
+    theirs.assert_empty_plan()
+
+
+def test_a_renamed_resource_can_keep_its_key_in_another_class(tf, account, fast):
+    tf.configure(**fleet(**KEYS))
+    tf.apply()
+    config = fleet(**KEYS)
+    config["spotnodepool__renamed"] = config.pop("spotnodepool") | {"server_class": LARGE}
+    tf.configure(**config)
+    tf.converge().says("1 added, 0 changed, 1 destroyed")
+    assert account.only("spotnodepools")["spec"]["serverClass"] == LARGE
 
 
 def test_runs_that_race_make_one_pool(cli, account, tmp_path):

@@ -98,8 +98,7 @@ spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api
     tf_arena *arena = api->arena;
     *access = (spot_cluster_access){.cluster = spot_name_of(cloudspace)};
     spot_result result = spot_sign_in(&access->session, api);
-    if (result.status == SPOT_OK)
-        result = spot_find_organization(api, access->session.claims.organization_id);
+    if (result.status == SPOT_OK) result = spot_find_organization(api);
     if (result.status != SPOT_OK) return result;
     const tf_value *organization = result.body;
     const char *uid = spot_uid_of(cloudspace);

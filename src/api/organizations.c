@@ -4,6 +4,7 @@
 
 #include "fetch_cache.h"
 #include "objects.h"
+#include "session.h"
 #include "tfplugin6/text.h"
 #include "url.h"
 
@@ -41,6 +42,10 @@ static spot_result search_pages(const spot_api *api, const void *id) {
                         (const char *)id);
 }
 
-spot_result spot_find_organization(const spot_api *api, const char *id) {
+spot_result spot_find_organization(const spot_api *api) {
+    spot_session session;
+    spot_result signed_in = spot_sign_in(&session, api);
+    if (signed_in.status != SPOT_OK) return signed_in;
+    const char *id = session.claims.organization_id;
     return spot_fetch_once(api, "organization", id, search_pages, id);
 }

@@ -6,16 +6,12 @@
 #include "money.h"
 #include "names.h"
 #include "organizations.h"
-#include "session.h"
 #include "sources.h"
 #include "tfplugin6/text.h"
 #include "url.h"
 
 spot_finding spot_check_organization(spot_op *op) {
-    spot_session session;
-    spot_result result = spot_sign_in(&session, &op->api);
-    if (result.status == SPOT_OK)
-        result = spot_find_organization(&op->api, session.claims.organization_id);
+    spot_result result = spot_find_organization(&op->api);
     if (result.status != SPOT_OK) return (spot_finding){SPOT_MISMATCH, result.message};
     const char *stated = tf_text(tf_dig(result.body, "metadata.namespace"));
     if (stated && !tf_text_equal(stated, op->namespace))

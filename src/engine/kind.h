@@ -45,6 +45,8 @@ typedef struct {
     void (*on_state_opened)(const spot_op *op, const tf_value *state);
     /* Sets what depends on several arguments, before the engine looks at what changed. */
     void (*adjust_plan)(spot_op *op, tf_change *change);
+    /* Sets what depends on op->replaces. */
+    void (*finish_plan)(spot_op *op, tf_change *change);
     /* Warns of, or refuses, the finished plan. Also runs for a destroy. */
     void (*check_plan)(spot_op *op, const tf_change *change);
     /* Fills values that follow from others, in plans and in every new state. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "catalogue.h"
 #include "credentials.h"
 #include "failure.h"
 #include "kind.h"
@@ -61,10 +62,19 @@ const tf_value *spot_fetch_advisory(const spot_op *op, spot_result (*fetch)(cons
     return result.status == SPOT_OK ? result.body : &tf_null;
 }
 
-const char *spot_advisory_sign_in(spot_api *api, const spot_op *op) {
+const tf_value *spot_server_class_advisory(const spot_op *op, const char *name) {
+    return name ? spot_find_named(spot_fetch_advisory(op, spot_server_classes), name) : &tf_null;
+}
+
+const char *spot_try_sign_in(const spot_api *api) {
     spot_session session;
-    bool signed_in = spot_advisory_api(api, op) && spot_sign_in(&session, api).status == SPOT_OK;
+    bool signed_in = api->client && spot_sign_in(&session, api).status == SPOT_OK;
     return signed_in ? session.claims.namespace : NULL;
+}
+
+const char *spot_advisory_sign_in(spot_api *api, const spot_op *op) {
+    spot_advisory_api(api, op);
+    return spot_try_sign_in(api);
 }
 
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name) {

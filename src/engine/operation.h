@@ -46,10 +46,14 @@ bool spot_has_begun_to_apply(const spot_op *op);
 bool spot_advisory_api(spot_api *api, const spot_op *op);
 /* A part of the catalogue, such as spot_regions, or null on any failure. */
 const tf_value *spot_fetch_advisory(const spot_op *op, spot_result (*fetch)(const spot_api *api));
+/* Null on any failure, or if `name` is NULL or not in the catalogue. */
+const tf_value *spot_server_class_advisory(const spot_op *op, const char *name);
 /* An object, or null on any failure. */
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name);
 
-/* As spot_advisory_api, signed in. Returns the namespace, or NULL on any failure. */
+/* Returns the namespace, or NULL on any failure, and reports nothing. */
+const char *spot_try_sign_in(const spot_api *api);
+/* The same, after spot_advisory_api. */
 const char *spot_advisory_sign_in(spot_api *api, const spot_op *op);
 
 spot_collection spot_collection_of(const spot_op *op);

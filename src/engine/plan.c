@@ -85,6 +85,9 @@ bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     if (!tf_is_null(change->planned)) plan_new_state(&op, change);
     spot_find_what_is_replaced(&op, change);
+    FOR_EACH_HOOK (feature, op.kind, finish_plan) {
+        if (!call->failed) feature->finish_plan(&op, change);
+    }
     FOR_EACH_HOOK (feature, op.kind, check_plan) {
         if (!call->failed) feature->check_plan(&op, change);
     }

@@ -5,6 +5,7 @@
 #include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
+#include "on_demand_price.h"
 #include "pool_replacement.h"
 #include "pulumi.h"
 #include "risk.h"
@@ -73,14 +74,11 @@ static void check_plan(spot_op *op, const tf_change *change) {
                           "%s meets none of the rules that Spot has had for the steps of a bid. "
                           "The next bid that meets them all is %s.%s",
                           bid, spot_next_rung(op->arena, bid), spot_nodes_at_stake(op));
-    const char *class_name = tf_text(tf_get(change->planned, "server_class"));
     const tf_value *class =
-        class_name ? spot_find_named(spot_fetch_advisory(op, spot_server_classes), class_name)
-                   : &tf_null;
+        spot_server_class_advisory(op, tf_text(tf_get(change->planned, "server_class")));
     if (tf_is_null(class)) return;
-    const char *type = tf_text(spot_get_if_declared(op, change->planned, "pool_type"));
     if (is_new)
-        check_against_class(op, bid, class, !tf_text_equal(type, "ondemand"));
+        check_against_class(op, bid, class, !spot_has_fixed_price(op, change->planned));
     else
         check_resize(op, bid, class);
 }

@@ -28,8 +28,7 @@ static const spot_field count_fields[] = {
 static const char *cost_of(const spot_op *op, const tf_value *class_name, int64_t count,
                            bool is_auctioned) {
     if (count <= 0) return "0";
-    const tf_value *class =
-        spot_find_named(spot_fetch_advisory(op, spot_server_classes), tf_text(class_name));
+    const tf_value *class = spot_server_class_advisory(op, tf_text(class_name));
     const char *price = is_auctioned ? spot_price_paid(op->arena, class)
                                      : spot_price_at(op->arena, class, SPOT_CLASS_ON_DEMAND_PRICE);
     return price ? tf_decimal_multiply(op->arena, price, tf_integer(op->arena, count)->text) : NULL;

@@ -1,5 +1,4 @@
 /* Whether a cloudspace can run GPU servers, and the check of a pool that needs that. */
-#include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
 #include "parent_settings.h"
@@ -31,8 +30,7 @@ static bool has_gpus(tf_arena *arena, const tf_value *class) {
 static void check_pool(spot_op *op, const tf_change *change) {
     const char *name = tf_text(op->replaces ? tf_get(change->planned, "server_class")
                                             : spot_newly_planned(change, "server_class"));
-    if (!name || op->was_checked ||
-        !has_gpus(op->arena, spot_find_named(spot_fetch_advisory(op, spot_server_classes), name)))
+    if (!name || op->was_checked || !has_gpus(op->arena, spot_server_class_advisory(op, name)))
         return;
     spot_parent_setting enabled = spot_setting_of_parent(op, change, &fields[0]);
     if (enabled.name && !enabled.value->truth)

@@ -78,7 +78,7 @@ static const tf_value *find_predecessor(const spot_op *op, const tf_value *pools
         const tf_value *pool = pools->items[i].value;
         if (!is_of_this_kind(op, pool)) continue;
         if (is_seen_to_go(op, pool) && (!seen || spot_is_successor(pool, seen))) seen = pool;
-        if (fate_of(op, pool) == SPOT_UNSEEN && spot_hides_predecessors(op) &&
+        if (fate_of(op, pool) == SPOT_UNSEEN && !tf_is_null(tf_get(wanted, "key_check")) &&
             spot_needs_replacing(op, pool, wanted) &&
             (!inferred || spot_is_successor(inferred, pool)))
             inferred = pool;

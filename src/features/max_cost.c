@@ -1,8 +1,8 @@
 /* The most that a pool can cost in an hour. It needs spot_bidding or spot_on_demand_price. */
 #include "feature_list.h"
 #include "money.h"
+#include "on_demand_price.h"
 #include "tfplugin6/decimal.h"
-#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -16,9 +16,7 @@ static const spot_field fields[] = {
 static const tf_value *most_per_server(const spot_op *op, const tf_value *state) {
     const tf_value *type = spot_get_if_declared(op, state, "pool_type");
     if (tf_is_unknown(type)) return type;
-    bool bids =
-        spot_find_field(op->kind->fields, "bid_price") && !tf_text_equal(tf_text(type), "ondemand");
-    return tf_get(state, bids ? "bid_price" : "on_demand_price");
+    return tf_get(state, spot_has_fixed_price(op, state) ? "on_demand_price" : "bid_price");
 }
 
 static const tf_value *derive(const spot_op *op, const tf_value *state) {

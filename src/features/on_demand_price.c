@@ -1,5 +1,7 @@
 /* The fixed price of an on-demand pool's class. It is kept in state, so that a plan's cost does not
  * depend on the catalogue. */
+#include "on_demand_price.h"
+
 #include "catalogue.h"
 #include "feature_list.h"
 #include "money.h"
@@ -13,16 +15,16 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
+bool spot_has_fixed_price(const spot_op *op, const tf_value *state) {
+    return !spot_find_field(op->kind->fields, "bid_price") ||
+           tf_text_equal(tf_text(spot_get_if_declared(op, state, "pool_type")), "ondemand");
+}
+
 /* Unknown if it cannot be told. */
 static const tf_value *price_for(const spot_op *op, const tf_value *state) {
-    const tf_value *type = spot_get_if_declared(op, state, "pool_type"),
-                   *class = tf_get(state, "server_class");
-    if (spot_find_field(op->kind->fields, "pool_type") && !tf_text_equal(tf_text(type), "ondemand"))
-        return &tf_null;
-    const tf_value *classes =
-        tf_text(class) ? spot_fetch_advisory(op, spot_server_classes) : &tf_null;
-    const char *price = spot_price_at(op->arena, spot_find_named(classes, tf_text(class)),
-                                      SPOT_CLASS_ON_DEMAND_PRICE);
+    if (!spot_has_fixed_price(op, state)) return &tf_null;
+    const tf_value *class = spot_server_class_advisory(op, tf_text(tf_get(state, "server_class")));
+    const char *price = spot_price_at(op->arena, class, SPOT_CLASS_ON_DEMAND_PRICE);
     return price ? tf_number(op->arena, price) : &tf_unknown;
 }
 

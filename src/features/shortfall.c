@@ -28,9 +28,8 @@ static const char *cause_of(const spot_op *op, const tf_value *pool) {
                *class = tf_text(tf_dig(pool, "spec.serverClass"));
     if (!spot_is_auctioned(pool)) return "Spot may have no more of its class.";
     if (!bid) return "Raise budget_per_hour, or allow more sizes of node.";
-    const char *market = spot_price_at(
-        op->arena, spot_find_named(spot_fetch_advisory(op, spot_server_classes), class),
-        SPOT_CLASS_MARKET_PRICE);
+    const char *market =
+        spot_price_at(op->arena, spot_server_class_advisory(op, class), SPOT_CLASS_MARKET_PRICE);
     return tf_format(
         op->arena, "Its bid is %s, and the market price is %s. %s", bid,
         market ? market : "not known",
@@ -41,11 +40,19 @@ static const char *cause_of(const spot_op *op, const tf_value *pool) {
 }
 
 static void check_health(spot_op *op, const tf_value *pool, const tf_value *state) {
+    static const char summary[] = "The pool is short of servers";
+    if (is_being_filled(op->arena, pool, state)) return;
     int64_t held = spot_servers_held(pool), wanted = spot_servers_wanted(pool);
-    if (held >= wanted || is_being_filled(op->arena, pool, state)) return;
-    tf_warning(op->call, NULL, "The pool is short of servers",
-               "The %s has %s %" PRId64 " of %" PRId64 " servers. %s", spot_subject(op),
-               spot_is_auctioned(pool) ? "won" : "reserved", held, wanted, cause_of(op, pool));
+    /* Autopilot may ask for too few servers, or none, and so win all that it asks for. */
+    int64_t vcpus = spot_count_at(pool, "status.managedVCPUs"),
+            total = spot_count_at(pool, "spec.vcpu.total");
+    if (held < wanted)
+        tf_warning(op->call, NULL, summary, "The %s has %s %" PRId64 " of %" PRId64 " servers. %s",
+                   spot_subject(op), spot_is_auctioned(pool) ? "won" : "reserved", held, wanted,
+                   cause_of(op, pool));
+    else if (vcpus < total)
+        tf_warning(op->call, NULL, summary, "The %s holds %" PRId64 " of %" PRId64 " vCPUs. %s",
+                   spot_subject(op), vcpus, total, cause_of(op, pool));
 }
 
 const spot_feature spot_shortfall = {.check_health = check_health};

@@ -1,5 +1,5 @@
 /* A keyed pool's UUID follows from its key, so it cannot be made twice, and a replacement knows
- * which pool it takes over from. It needs spot_pool_key. */
+ * which pool it takes over from. It needs spot_pool_key and spot_key_check. */
 #include "failure.h"
 #include "feature_list.h"
 #include "guarded_writes.h"
@@ -22,10 +22,17 @@ static bool refuse_taken_key(spot_op *op, const spot_edit *edit, const tf_value 
     spot_op other = spot_op_for_object(op, holder);
     tf_add_to_error(
         op->call,
-        tf_format(op->arena,
-                  "If an earlier run made it for this resource, adopt it:\n\n%s\n\nTo replace it "
-                  "by a pool just like it, change key in the same run. Or let it go first: %s.",
-                  spot_import_commands(&other), spot_how_to_delete_first(op)));
+        tf_format(op->arena, "If an earlier run made it for this resource, adopt it:\n\n%s",
+                  spot_import_commands(&other)));
+    if (!spot_hides_predecessors(op)) return false;
+    tf_add_to_error(
+        op->call,
+        spot_needs_replacing(op, holder, edit->after)
+            ? "If this plan replaces it, apply again."
+            : tf_format(op->arena,
+                        "To replace it by a pool just like it, change key in the same run. Or let "
+                        "it go first: %s.",
+                        spot_how_to_delete_first(op)));
     return false;
 }
 

@@ -74,16 +74,8 @@ static const tf_value *first_unseen(const search *work) {
 
 static bool are_all_seen(const void *work) { return !first_unseen(work); }
 
-static void report_twin(spot_op *op, const tf_value *twin, bool apply_would_make_it) {
+static void report_twin(spot_op *op, const tf_value *twin) {
     spot_op other = spot_op_for_object(op, twin);
-    if (apply_would_make_it) {
-        tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
-                 "The %s has the key \"%s\", and is not in state. If it is another pool, choose "
-                 "another key. If an earlier run made it for this resource, adopt it:\n\n%s\n\n%s",
-                 spot_subject(&other), spot_key_of(twin), spot_import_commands(&other),
-                 spot_how_to_destroy_despite_plan(op));
-        return;
-    }
     static const char summary[] = "A pool just like this one already exists";
     const char *detail = tf_format(
         op->arena,
@@ -103,6 +95,8 @@ static void report_twin(spot_op *op, const tf_value *twin, bool apply_would_make
 
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!tf_is_null(change->prior) || op->replaces || !op->api.client) return;
+    /* Then a pool has the key, and spot_key_check has dealt with it. */
+    if (!tf_is_null(tf_get(change->planned, "key_check"))) return;
     /* The CLI plans again during an apply, without showing the pools that stay as they are. */
     if (spot_has_begun_to_apply(op)) return;
     spot_api api;
@@ -111,15 +105,10 @@ static void check_plan(spot_op *op, const tf_change *change) {
     search work = {.op = op, .planned = change->planned};
     spot_result found = spot_search(&api, spot_collection_of(op), SPOT_ANY_RECENT, is_twin, &work);
     work.twins = found.body;
-    const tf_value *twin = found.status == SPOT_OK ? first_unseen(&work) : NULL;
-    if (!twin) return;
-    /* This is how the apply of a move looks, so only a plan can tell that state is lost. */
-    bool looks_like_a_move = spot_key_of(twin) && spot_hides_predecessors(op) &&
-                             spot_needs_replacing(op, twin, change->planned);
-    if (looks_like_a_move && !spot_run_is_planning(op->run)) return;
+    if (found.status != SPOT_OK) return;
     if (spot_run_await(op->run, 500, are_all_seen, &work) != SPOT_NEVER_NOTED) return;
-    twin = first_unseen(&work);
-    if (twin) report_twin(op, twin, looks_like_a_move);
+    const tf_value *twin = first_unseen(&work);
+    if (twin) report_twin(op, twin);
 }
 
 const spot_feature spot_twin_pools = {.check_plan = check_plan};

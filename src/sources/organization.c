@@ -1,7 +1,6 @@
 #include "failure.h"
 #include "lookup.h"
 #include "organizations.h"
-#include "session.h"
 #include "sources.h"
 
 static const spot_field fields[] = {
@@ -15,10 +14,7 @@ static const spot_field fields[] = {
 static bool read_organization(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, &tf_null);
     if (!spot_connect(&op, &tf_null)) return false;
-    spot_session session;
-    spot_result result = spot_sign_in(&session, &op.api);
-    if (result.status == SPOT_OK)
-        result = spot_find_organization(&op.api, session.claims.organization_id);
+    spot_result result = spot_find_organization(&op.api);
     if (result.status != SPOT_OK) return spot_fail(&op, "read the organisation", result, NULL);
     *state = spot_decode_object(
         &op, fields, tf_with(op.arena, result.body, "namespace", tf_string(op.arena, op.namespace)),
