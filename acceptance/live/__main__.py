@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from .cluster import Cluster, cheapest_offer, rung_from
+from .cluster import Cluster, cheapest_offer, last_upgrade, rung_from
 from .rules import RULES
 from .spot import LiveError, Spot
 
@@ -29,12 +29,13 @@ def report(verdict: str, name: str, detail: str = "") -> None:
 
 def has_consent(cluster: Cluster, given: bool) -> bool:
     offer = cluster.offer
-    price, most = max(offer.floor, offer.market), 3 * offer.highest_bid + Decimal("0.06")
+    price, most = max(offer.floor, offer.market), 4 * offer.highest_bid + 2 * Decimal("0.06")
     say(
         f"This makes the cloudspace {cluster.name} in {cluster.spot.namespace}, "
         f"at {cluster.spot.url}.\n"
-        f"It runs one {offer.name}, and briefly up to three, at ${price:.3f} an hour each now.\n"
-        "It asks for an HA control plane ($40 a month) for a moment.\n"
+        f"It runs one {offer.name}, at ${price:.3f} an hour now, and briefly up to four servers.\n"
+        "For a moment it asks for an HA control plane ($40 a month), "
+        f"there and in an empty cloudspace, {cluster.ha_name}.\n"
         f"No bid is over ${offer.highest_bid}, so that is at most ${most} an hour. "
         f"Each wait may take {cluster.minutes} minutes.\n"
         "It changes nothing else, and deletes what it made, after a failure or Ctrl-C too."
@@ -131,7 +132,11 @@ def run_and_clean_up(cluster: Cluster) -> bool:
             report("ok", "clean up")
         else:
             passed = False
-            report("FAILED", "clean up", f"delete {cluster.name} and its pools in the Spot console")
+            report(
+                "FAILED",
+                "clean up",
+                f"delete {cluster.name}, its pools and {cluster.ha_name} in the Spot console",
+            )
     return passed
 
 
@@ -146,13 +151,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="spot-live-") as directory:
         try:
             spot = Spot(options.provider)
-            offer = cheapest_offer(spot, options.region)
+            offer, upgrade = cheapest_offer(spot, options.region), last_upgrade(spot)
         except LiveError as error:
             report("FAILED", "read the catalogue", str(error))
             return 1
         cluster = Cluster(
             spot,
             offer,
+            upgrade,
             options.region,
             options.cli,
             options.provider,

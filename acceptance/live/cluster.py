@@ -1,7 +1,8 @@
-"""The one cloudspace that the run makes, through the real CLI, and its removal."""
+"""The cloudspace that the run makes, through the real CLI, and its removal."""
 
 import json
 import os
+import re
 import secrets
 import subprocess
 from dataclasses import dataclass, field
@@ -34,12 +35,19 @@ class Offer(NamedTuple):
         return rung_from(max(self.bid, Decimal("0.06")) + Decimal("0.001"))
 
 
+def available_classes(spot: Spot, region: str) -> list[Json]:
+    return [
+        each
+        for each in spot.items(f"{API}/serverclasses")
+        if (each["spec"].get("region"), each["spec"].get("availability")) == (region, "available")
+    ]
+
+
 def cheapest_offer(spot: Spot, region: str) -> Offer:
     offers = [
         Offer(each["metadata"]["name"], Decimal(floor), Decimal(market))
-        for each in spot.items(f"{API}/serverclasses")
-        if (each["spec"].get("region"), each["spec"].get("availability")) == (region, "available")
-        and (floor := each["spec"].get("minBidPricePerHour"))
+        for each in available_classes(spot, region)
+        if (floor := each["spec"].get("minBidPricePerHour"))
         and (market := each.get("status", {}).get("spotPricing", {}).get("marketPricePerHour"))
     ]
     if not offers:
@@ -47,10 +55,33 @@ def cheapest_offer(spot: Spot, region: str) -> Offer:
     return min(offers, key=lambda offer: max(offer.floor, offer.market))
 
 
+class Upgrade(NamedTuple):
+    """The last one that Spot offers, so that the cluster starts with one to try."""
+
+    start: str
+    newest: str
+    newest_lists_itself: bool
+
+
+def last_upgrade(spot: Spot) -> Upgrade:
+    def order(version: str) -> list[int]:
+        return [int(number) for number in re.findall(r"\d+", version)]
+
+    found = spot.get("/api/v1/namespaces/default/configmaps/cloudspace-version-matrix")
+    try:
+        matrix: dict[str, list[str]] = json.loads(found["data"]["version-matrix"])
+        pairs = [(old, new) for old, targets in matrix.items() for new in targets if new != old]
+        start, newest = max(pairs, key=lambda pair: (order(pair[1]), order(pair[0])))
+    except (KeyError, ValueError) as error:
+        raise LiveError("the version matrix lists no upgrade") from error
+    return Upgrade(start, newest, newest in matrix)
+
+
 @dataclass
 class Cluster:
     spot: Spot
     offer: Offer
+    upgrade: Upgrade
     region: str
     cli: Path
     provider: Path
@@ -61,7 +92,12 @@ class Cluster:
     def configure(self, bid: Decimal | None) -> None:
         """With no bid, the cloudspace alone."""
         waits = {"timeouts": dict.fromkeys(("create", "update", "delete"), f"{self.minutes}m")}
-        cloudspace = {"name": self.name, "region": self.region, "wait_until_ready": True}
+        cloudspace = {
+            "name": self.name,
+            "region": self.region,
+            "kubernetes_version": self.upgrade.start,
+            "wait_until_ready": True,
+        }
         blocks: Json = {
             "terraform": {"required_providers": {"spot": {"source": ADDRESS}}},
             "resource": {"spot_cloudspace": {"x": cloudspace | waits}},
@@ -108,6 +144,11 @@ class Cluster:
     def path(self) -> str:
         return self.spot.path("cloudspaces", self.name)
 
+    @property
+    def ha_name(self) -> str:
+        """A second cloudspace, with no pools, which one rule makes for a moment."""
+        return f"{self.name}-ha"
+
     def pool_paths(self) -> list[str]:
         return [
             self.spot.path("spotnodepools", pool["metadata"]["name"])
@@ -115,12 +156,10 @@ class Cluster:
             if pool["spec"].get("cloudSpace") == self.name
         ]
 
-    def is_gone(self) -> bool:
-        return self.spot.send("GET", self.path).content.get("reason") == "NotFound"
-
     def _delete_what_is_left(self) -> bool:
         try:
-            left = self.pool_paths() or ([] if self.is_gone() else [self.path])
+            cloudspaces = [self.path, self.spot.path("cloudspaces", self.ha_name)]
+            left = self.pool_paths() or [path for path in cloudspaces if not self.spot.lacks(path)]
             for path in left:
                 self.spot.send("DELETE", path)
         except LiveError:

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable
 from decimal import Decimal
 
-from .cluster import RUNGS, Cluster
+from .cluster import RUNGS, Cluster, available_classes
 from .spot import API, Answer, Json, LiveError, wait_for
 
 
@@ -56,6 +56,21 @@ def ha_change(cluster: Cluster) -> str:
     return _try_patch(cluster, cluster.path, "HAControlPlane", True, False)
 
 
+def _undo_create(cluster: Cluster, plural: str, answer: Answer) -> str:
+    if answer.ok:
+        cluster.spot.send("DELETE", cluster.spot.path(plural, answer.content["metadata"]["name"]))
+    return _reading(answer)
+
+
+def ha_without_type(cluster: Cluster) -> str:
+    made = cluster.spot.get(cluster.path)["spec"]
+    spec = {key: made[key] for key in made.keys() - {"type"}} | {"HAControlPlane": True}
+    cloudspace: Json = {"apiVersion": "ngpc.rxt.io/v1", "kind": "CloudSpace", "spec": spec}
+    cloudspace["metadata"] = {"name": cluster.ha_name}
+    answer = cluster.spot.send("POST", cluster.spot.path("cloudspaces"), cloudspace)
+    return _undo_create(cluster, "cloudspaces", answer)
+
+
 def uid_precondition(cluster: Cluster) -> str:
     path, spot = cluster.pool_paths()[0], cluster.spot
     right = spot.send("PATCH", path, {"metadata": {"uid": spot.get(path)["metadata"]["uid"]}})
@@ -75,6 +90,14 @@ def _add_pool(cluster: Cluster, **more: object) -> Answer:
     pool: Json = {"apiVersion": "ngpc.rxt.io/v1", "kind": "SpotNodePool", "spec": spec | more}
     pool["metadata"] = {"name": str(uuid.uuid4())}
     return cluster.spot.send("POST", cluster.spot.path("spotnodepools"), pool)
+
+
+def class_without_floor(cluster: Cluster) -> str:
+    for each in available_classes(cluster.spot, cluster.region):
+        if not each["spec"].get("minBidPricePerHour"):
+            answer = _add_pool(cluster, serverClass=each["metadata"]["name"])
+            return _undo_create(cluster, "spotnodepools", answer)
+    return f"untested: every class in {cluster.region} has one"
 
 
 def second_autoscaling_pool(cluster: Cluster) -> str:
@@ -112,6 +135,33 @@ def ready_phase(cluster: Cluster) -> str:
     return str(cluster.spot.get(cluster.path).get("status", {}).get("phase"))
 
 
+def newest_version(cluster: Cluster) -> str:
+    return "lists itself" if cluster.upgrade.newest_lists_itself else "is only a target"
+
+
+def write_while_upgrading(cluster: Cluster) -> str:
+    spot, newest = cluster.spot, cluster.upgrade.newest
+
+    def is_upgrading() -> bool:
+        return ready_phase(cluster) == "Upgrading"
+
+    def is_upgraded() -> bool:
+        status = spot.get(cluster.path).get("status", {})
+        return status.get("currentKubernetesVersion") == newest and not is_upgrading()
+
+    started = spot.send("PATCH", cluster.path, {"spec": {"kubernetesVersion": newest}})
+    if not started.ok:
+        raise LiveError(f"the upgrade to {newest} was not taken: {started}")
+    wait_for(lambda: is_upgrading() or is_upgraded(), cluster.minutes * 60)
+    if not is_upgrading():
+        return "untested: the phase was never Upgrading"
+    labels = {"spec": {"customLabels": {"live-test": "upgrading"}}}
+    reading = _reading(spot.send("PATCH", cluster.pool_paths()[0], labels))
+    if not wait_for(is_upgraded, cluster.minutes * 60):
+        raise LiveError(f"{reading}, and then the upgrade did not finish")
+    return reading
+
+
 def page_limit(cluster: Cluster) -> str:
     return (
         "honoured" if len(cluster.spot.get(f"{API}/regions?limit=1")["items"]) == 1 else "ignored"
@@ -122,7 +172,7 @@ def deletion_cascade(cluster: Cluster) -> str:
     answer = cluster.spot.send("DELETE", cluster.path)
     if not answer.ok:
         return _reading(answer)
-    if not wait_for(cluster.is_gone, cluster.minutes * 60):
+    if not wait_for(lambda: cluster.spot.lacks(cluster.path), cluster.minutes * 60):
         return "the cloudspace stays while it has pools"
     went = wait_for(lambda: not cluster.pool_paths(), cluster.minutes)
     return "pools go with it" if went else "pools stay"
@@ -132,14 +182,18 @@ def deletion_cascade(cluster: Cluster) -> str:
 RULES: dict[str, Callable[[Cluster], str]] = {
     "phase when ready": ready_phase,
     "page limit": page_limit,
+    "newest version": newest_version,
     "kubeconfig by GET": kubeconfig_by_get,
     "uid precondition": uid_precondition,
     "empty values": empty_values,
     "bid steps": bid_steps,
     "bid under the market": bid_under_market,
     "zero servers": zero_servers,
+    "write while upgrading": write_while_upgrading,
+    "class without a floor": class_without_floor,
     "second autoscaling pool": second_autoscaling_pool,
     "added by Spot": added_values,
     "HA on a live cluster": ha_change,
+    "new HA without type hosted": ha_without_type,
     "deleting a cloudspace": deletion_cascade,
 }

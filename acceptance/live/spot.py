@@ -111,6 +111,9 @@ class Spot:
             raise LiveError(f"GET {path}: {answer}")
         return answer.content
 
+    def lacks(self, path: str) -> bool:
+        return self.send("GET", path).content.get("reason") == "NotFound"
+
     def items(self, path: str) -> list[Json]:
         page = self.get(path)
         found: list[Json] = page.get("items") or []

@@ -21,6 +21,7 @@ RELEASE = f"terraform-provider-spot_{VERSION}"
 
 
 def assert_quickstart_works(tf):
+    tf.account.be_strict()
     tf.copy_example(ROOT / "examples/quickstart")
     tf.run("init")
     assert f'provider "{ADDRESS}"' in (tf.path / ".terraform.lock.hcl").read_text()

@@ -29,7 +29,7 @@ class Flavor(NamedTuple):
     name: str
     cpu: int
     memory: str
-    floor: str
+    floor: str | None
     market: str
     on_demand: str
 
@@ -44,6 +44,7 @@ FLAVORS = {
     "v2": [Flavor("gp.vs2.large", 4, "16GB", "0.04", "0.04", "0.12")],
 }
 GPU_FLAVOR = Flavor("gpu.vs2.xlargeplusplus", 24, "64GB", "0.15", "0.15", "1.2")
+BARE_METAL_FLAVOR = Flavor("gp.bm2.small", 12, "32GB", None, "0.005", "0.6")
 
 
 def _six_places(price: str) -> str:
@@ -71,19 +72,22 @@ def regions() -> list[Json]:
 
 
 def _server_class(region: str, flavor: Flavor) -> Json:
-    family, _, size = flavor.name.split(".")
+    family, series, size = flavor.name.split(".")
+    is_bare_metal = series.startswith("bm")
+    machine = "Bare Metal" if is_bare_metal else "Virtual"
     resources = {"cpu": str(flavor.cpu), "memory": flavor.memory, "disk": "40GB"}
     spec = {
         "region": region,
         "availability": "available",
-        "category": CATEGORIES[family],
-        "displayName": f"{size.capitalize()} {family.upper()} Virtual Server",
-        "flavorType": "vm",
+        "category": "Bare Metal" if is_bare_metal else CATEGORIES[family],
+        "displayName": f"{size.capitalize()} {family.upper()} {machine} Server",
+        "flavorType": "bm" if is_bare_metal else "vm",
         "provider": {"providerType": "ospc", "providerFlavorID": f"{family}-{flavor.cpu}"},
         "onDemandPricing": {"cost": flavor.on_demand, "interval": "1h"},
         "resources": resources | ({"gpu": "1"} if family == "gpu" else {}),
-        "minBidPricePerHour": _six_places(flavor.floor),
     }
+    if flavor.floor:
+        spec["minBidPricePerHour"] = _six_places(flavor.floor)
     price = _six_places(flavor.market)
     status = {
         "capacity": 960 // flavor.cpu,
@@ -101,6 +105,7 @@ SERVER_CLASSES = {
     for each in [
         *(_server_class(name, flavor) for name in REGIONS for flavor in FLAVORS[REGIONS[name][3]]),
         _server_class("us-west-sjc-1", GPU_FLAVOR),
+        _server_class("us-east-iad-1", BARE_METAL_FLAVOR),
     ]
 }
 

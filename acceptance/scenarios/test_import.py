@@ -58,6 +58,7 @@ def test_a_query_can_be_narrowed_and_limited(tf, account, filled):
 
 @pytest.mark.clis("terraform", "tofu", "tofu-oldest")
 def test_the_inventory_sources_adopt_every_cluster_and_pool(tf, account, filled):
+    account.be_strict()
     tf.copy_example(ROOT / "examples/adopt")
     assert_adopted(tf, account, {each for each in filled if not each[0].startswith("vm")})
     pools = tf.state("data.spot_nodepools.all")["nodepools"]
@@ -135,6 +136,7 @@ def test_import_errors_through_the_cli(tf, account, filled):
 
 @pytest.mark.clis("terraform")
 def test_the_examples_of_import_by_identity(tf, account, filled):
+    account.be_strict()
     names = dict(filled)
     for plural, name in names.items():
         text = (ROOT / f"examples/resources/spot_{plural[:-1]}/import-by-identity.tf").read_text()

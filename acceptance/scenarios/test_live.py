@@ -8,11 +8,16 @@ import sys
 
 import pytest
 
-from harness.account import MEDIUM, eventually
+from harness.account import LARGE, MEDIUM, eventually
 from harness.workspace import binary, private_environment
 from sandbox import tools
 
 pytestmark = pytest.mark.shipped
+
+
+def specs_in(account):
+    objects = account.all("cloudspaces") + account.all("spotnodepools")
+    return {each["metadata"]["uid"]: each["spec"] for each in objects}
 
 
 @pytest.fixture
@@ -20,7 +25,7 @@ def start(tmp_path, account):
     account.add_cloudspace()
     account.add_pool()
     account.settle()
-    theirs = {plural: account.all(plural) for plural in ("cloudspaces", "spotnodepools")}
+    theirs = specs_in(account)
 
     def started(*arguments):
         programs = ["--cli", tools.program("terraform"), "--provider", binary()]
@@ -36,7 +41,7 @@ def start(tmp_path, account):
         )
 
     yield started
-    assert {plural: account.all(plural) for plural in theirs} == theirs
+    assert specs_in(account) == theirs
 
 
 def finish(process, account, status):
@@ -48,7 +53,7 @@ def finish(process, account, status):
 
 def test_nothing_is_made_without_consent(start, account):
     output = finish(start(), account, 2)
-    assert f"one {MEDIUM}" in output and "at most $0.30 an hour" in output
+    assert f"one {MEDIUM}" in output and "at most $0.44 an hour" in output
     assert account.writes() == []
 
 
@@ -56,6 +61,10 @@ STRICT = {
     "control plane with no pool": "waits for one",
     "phase when ready": "Ready",
     "page limit": "honoured",
+    "newest version": "is only a target",
+    "write while upgrading": "refused",
+    "class without a floor": "refused",
+    "new HA without type hosted": "refused",
     "kubeconfig by GET": "not served",
     "uid precondition": "honoured",
     "empty values": "left out",
@@ -69,8 +78,12 @@ STRICT = {
 }
 LENIENT = {
     "control plane with no pool": "comes up",
-    "phase when ready": "Ready",
+    "phase when ready": "Healthy",
     "page limit": "ignored",
+    "newest version": "lists itself",
+    "write while upgrading": "accepted",
+    "class without a floor": "accepted",
+    "new HA without type hosted": "accepted",
     "kubeconfig by GET": "served",
     "uid precondition": "ignored",
     "empty values": "kept",
@@ -87,7 +100,8 @@ LENIENT = {
 @pytest.mark.parametrize("readings", [STRICT, LENIENT], ids=["strict", "lenient"])
 def test_it_reports_each_reading(start, account, readings):
     dearer = {"status": {"spotPricing": {"marketPricePerHour": "0.011"}}}
-    account.switch(class_changes={MEDIUM: dearer, "gp.vs1.large-dfw": None})
+    no_floor = {"spec": {"minBidPricePerHour": None}}
+    account.switch(class_changes={MEDIUM: dearer, LARGE: no_floor}, held="upgrade")
     if readings is STRICT:
         account.be_strict()
     else:
@@ -96,8 +110,13 @@ def test_it_reports_each_reading(start, account, readings):
             preconditions="ignored",
             one_autoscaling_pool=False,
             adds_cloudspace_label=True,
+            ha_needs_hosted_type=False,
+            ready_phase="Healthy",
         )
-    output = finish(start("--accept-cost"), account, 0)
+    running = start("--accept-cost")
+    eventually(lambda: running.poll() is not None or "upgrading" in str(account.writes()), 120)
+    account.switch(held="")
+    output = finish(running, account, 0)
     found = dict(re.findall(r"^rule +(.+?)  +(.+)", output, re.M))
     assert {name: re.split(r":| \(", text)[0] for name, text in found.items()} == readings
 
