@@ -1,4 +1,8 @@
-"""A pool that is set up to move to another class, and a watch on its cluster's nodes."""
+"""A pool that is set up to move to another class, a watch on its nodes, and ways to upset it."""
+
+import os
+import random
+import signal
 
 from .account import LARGE, MEDIUM, eventually
 from .kinds import POOL
@@ -13,6 +17,7 @@ SIZES = {
     "autoscaled": {"autoscaling": {"min_nodes": 1, "max_nodes": 9}},
 }
 OTHER_CLASS = {MEDIUM: LARGE, LARGE: MEDIUM}
+DISTURBANCES = ["lost-reply", "outage", "SIGINT", "SIGKILL"]
 
 
 class NodeWatch:
@@ -38,3 +43,39 @@ class NodeWatch:
             {"enabled": True, "minNodes": 1, "maxNodes": 9} if size == "autoscaled" else None
         )
         return pool["metadata"]["name"]
+
+
+def positions(request, usual):
+    """With --long, every request of a run in turn. Otherwise a seeded one of `usual`."""
+    if request.config.getoption("long"):
+        return range(1000)
+    return [random.Random(f"{request.config.getoption('seed')} {request.node.name}").choice(usual)]
+
+
+def disturbed_run(cli, arguments, kind, position):
+    """`cli` is a Workspace or a Stack. Returns whether the run got as far as that request."""
+    print(f"{kind} at request {position}")
+    account, usual_rate = cli.account, cli.env["TFPLUGIN6_CLOCK_RATE"]
+    rules = [{"kind": "drop-after", "skip": position, "times": 1}]
+    if kind == "outage":
+        rules.append({"kind": "drop", "skip": position})
+        cli.env["TFPLUGIN6_CLOCK_RATE"] = "1500"
+    elif kind in ("SIGINT", "SIGKILL"):
+        rules = [{"kind": "late", "skip": position, "times": 1, "seconds": 0.2}]
+
+    def has_struck():
+        return any(each["fault"] for each in account.requests())
+
+    account.forget_requests()
+    account.inject(*rules)
+    running = cli.start(*arguments)
+    if kind in ("SIGINT", "SIGKILL"):
+        eventually(lambda: has_struck() or running.poll() is not None)
+        if running.poll() is None:
+            os.killpg(running.pid, getattr(signal, kind))
+    failures = [] if kind == "lost-reply" else [1, 255, -signal.SIGKILL, -signal.SIGINT]
+    cli.finish(running, [0, *failures])
+    struck = has_struck()
+    account.inject()
+    cli.env["TFPLUGIN6_CLOCK_RATE"] = usual_rate
+    return struck

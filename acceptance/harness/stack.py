@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import yaml
 
+from sandbox.tools import ROOT
+
+from .shell import shell
 from .workspace import Run, binary, private_environment
 
 PROVIDER = "./bin/terraform-provider-spot"
@@ -42,19 +46,25 @@ class Stack:
         self.run("stack", "init", "test")
         self.run("config", "set", "--secret", "spot:token", stdin=self.env.pop("RXTSPOT_TOKEN"))
 
-    def run(self, *arguments, succeeds=True, stdin=""):
+    def start(self, *arguments):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [self.tools / "pulumi", "--non-interactive", "--color=never", *arguments]
-        done = subprocess.run(
-            command,
-            cwd=self.path,
-            env=self.env,
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=300,
+        return subprocess.Popen(
+            command, cwd=self.path, env=self.env, text=True, start_new_session=True, **pipes
         )
-        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
-        return Run(done.returncode, done.stdout, done.stderr)
+
+    def finish(self, process, codes, stdin=""):
+        try:
+            stdout, stderr = process.communicate(stdin, timeout=300)
+        finally:
+            process.kill()
+        assert process.returncode in codes, f"exit {process.returncode}\n{stdout}{stderr}"
+        return Run(process.returncode, stdout, stderr)
+
+    def run(self, *arguments, succeeds=True, stdin=""):
+        """With None for `succeeds`, it may succeed or fail."""
+        codes = {True: [0], False: range(1, 256), None: range(256)}[succeeds]
+        return self.finish(self.start(*arguments), codes, stdin)
 
     def write(self, program):
         (self.path / "Pulumi.yaml").write_text(json.dumps(program | self._project, indent=1))
@@ -63,6 +73,12 @@ class Stack:
         self.write(program)
         self.account.forget_requests()
         return self.run("up", "--yes", succeeds=succeeds)
+
+    def warnings(self):
+        """Follows the guide's commands for reading them."""
+        guide = (ROOT / "docs/guides/pulumi.md").read_text().partition("## Warnings")[2]
+        commands = re.search(r"```sh\n(.*?)```", guide, re.S)[1]
+        return Run(0, shell("bash", "-ec", commands, cwd=self.path, env=self.env), "")
 
     def assert_no_changes(self):
         self.run("preview", "--expect-no-changes", "--diff")

@@ -7,15 +7,8 @@ import pytest
 import yaml
 
 from harness.account import LARGE, MEDIUM, REGION
-from harness.moves import NodeWatch
-from harness.stack import Stack
 from harness.workspace import Workspace
 from sandbox.tools import ROOT
-
-
-@pytest.fixture
-def stack(tmp_path, account):
-    return Stack(tmp_path, account)
 
 
 @pytest.fixture
@@ -191,32 +184,6 @@ def test_a_create_that_fails_late_is_undone_or_names_its_import(stack, account, 
     assert (account.writes(), stack.tracked()) == ([], {("spotnodepools", name)})
 
 
-@pytest.mark.parametrize(
-    ("size", "arguments"),
-    [
-        ("fixed", {"desiredServerCount": 8}),
-        ("autoscaled", {"autoscaling": {"minNodes": 1, "maxNodes": 9}}),
-    ],
-)
-def test_the_count_of_ready_nodes_never_falls_in_a_move(stack, account, size, arguments):
-    account.add_cloudspace()
-    pool = {"cloudspaceName": "prod", "serverClass": MEDIUM, "bidPrice": 0.02} | arguments
-    pool |= {"key": "workers", "waitForNodes": True, "timeouts": {"create": "20s"}}
-    program = {"resources": {"workers": {"type": "spot:Spotnodepool", "properties": pool}}}
-    stack.up(program)
-    watch = NodeWatch(account)
-    pool["serverClass"] = LARGE
-    account.switch(held="readiness")
-    stack.up(program, succeeds=False).says("was deleted again")
-    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(MEDIUM, size))}
-    account.switch(held="", delay=0.2)
-    pool["timeouts"] = {"delete": "1h"}
-    stack.up(program)
-    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(LARGE, size))}
-    assert stack.resources()[0]["outputs"]["timeouts"]["create"] == "60m"
-    stack.assert_no_changes()
-
-
 def test_deletion_protection_holds_without_a_destroy_plan(stack, account, program):
     properties(program, "cluster")["deletionProtection"] = True
     stack.up({"resources": {"cluster": program["resources"]["cluster"]}})
@@ -256,21 +223,3 @@ def test_settings_and_advice_are_pulumis(stack, account, program):
         stack.up(program, succeeds=False).says(phrase)
         stack.run("config", "rm", f"spot:{setting}")
     assert account.writes() == []
-
-
-def test_costs_and_the_organisation(stack, account):
-    account.add_cloudspace()
-    account.add_pool(serverClass=LARGE)
-    account.settle()
-    outputs = {
-        name: {"fn::invoke": {"function": f"spot:{function}", "arguments": {}, "return": name}}
-        for function, name in (
-            ("getNodepools", "totalHourlyCost"),
-            ("getOrganization", "namespace"),
-        )
-    }
-    stack.up({"outputs": outputs})
-    assert stack.outputs("--show-secrets") == {
-        "totalHourlyCost": 0.02,
-        "namespace": account.namespace,
-    }

@@ -1,7 +1,6 @@
 """Moving a pool to another class keeps every node."""
 
 import os
-import random
 import re
 import signal
 
@@ -9,7 +8,15 @@ import pytest
 
 from harness.account import LARGE, MEDIUM, eventually
 from harness.kinds import FLEET
-from harness.moves import MOVABLE, OTHER_CLASS, SIZES, NodeWatch
+from harness.moves import (
+    DISTURBANCES,
+    MOVABLE,
+    OTHER_CLASS,
+    SIZES,
+    NodeWatch,
+    disturbed_run,
+    positions,
+)
 
 EACH_SIZE = pytest.mark.parametrize("size", SIZES)
 
@@ -60,18 +67,22 @@ def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account
     assert account.only("spotnodepools")["metadata"]["name"] != first
 
 
-def test_lost_state_is_not_taken_for_a_move(tf, account):
-    pool = FLEET["spotnodepool"] | {"key": "workers"}
-    tf.configure(cloudspace=FLEET["cloudspace"], spotnodepool=pool)
-    tf.apply()
+def test_a_move_to_a_class_that_is_not_known_until_apply(tf, account):
+    pool, watch = running_pool(tf, "autoscaled")
+    tf.write(f'resource "terraform_data" "class" {{ input = "{LARGE}" }}')
+    tf.configure(spotnodepool=pool | {"server_class": "${terraform_data.class.output}"})
+    tf.converge()
+    assert watch.assert_one_pool(LARGE, "autoscaled") == tf.state("spot_spotnodepool.x")["id"]
+
+
+def test_a_pool_whose_state_lacks_it_is_named_after_a_move(tf, account):
+    _, watch = killed_mid_move(tf, account)
     old = tf.state("spot_spotnodepool.x")["id"]
+    (new,) = {name for plural, name in account.names() if plural == "spotnodepools"} - {old}
     tf.run("state", "rm", "spot_spotnodepool.x")
-    tf.configure(cloudspace=FLEET["cloudspace"], spotnodepool=pool | {"server_class": LARGE})
-    tf.fails("apply").says(f"terraform import spot_spotnodepool.NAME {old}")
-    assert account.only("spotnodepools")["metadata"]["name"] == old
-    # With no refresh, nothing tells this plan from a move. The next one names the leftover.
-    tf.apply("-refresh=false")
-    tf.assert_empty_plan().says(f'took over from the pool "{old}", which still runs')
+    tf.run("import", "spot_spotnodepool.x", new)
+    tf.run("plan").says(f'took over from the pool "{old}", which still runs')
+    watch.assert_never_fell()
 
 
 def test_a_successor_follows_the_old_pools_count_within_its_bounds(tf, account):
@@ -172,46 +183,16 @@ def test_the_old_pool_waits_for_a_successor_that_was_imported(tf, account):
     assert watch.assert_one_pool(LARGE, "fixed") == new
 
 
-def disturbed_apply(tf, kind, position):
-    """Returns whether the apply got as far as that request."""
-    account = tf.account
-    rules = [{"kind": "drop-after", "skip": position, "times": 1}]
-    if kind == "outage":
-        rules.append({"kind": "drop", "skip": position})
-        tf.env["TFPLUGIN6_CLOCK_RATE"] = "1500"
-    elif kind in ("SIGINT", "SIGKILL"):
-        rules = [{"kind": "late", "skip": position, "times": 1, "seconds": 0.2}]
-
-    def has_struck():
-        return any(each["fault"] for each in account.requests())
-
-    account.forget_requests()
-    account.inject(*rules)
-    running = tf.start("apply")
-    if kind in ("SIGINT", "SIGKILL"):
-        eventually(lambda: has_struck() or running.poll() is not None)
-        if running.poll() is None:
-            os.killpg(running.pid, getattr(signal, kind))
-    tf.finish(running, [0] if kind == "lost-reply" else [0, 1, -signal.SIGKILL, -signal.SIGINT])
-    struck = has_struck()
-    account.inject()
-    tf.env["TFPLUGIN6_CLOCK_RATE"] = "10"
-    return struck
-
-
 @EACH_SIZE
-@pytest.mark.parametrize("kind", ["lost-reply", "outage", "SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("kind", DISTURBANCES)
 def test_a_disturbance_at_any_request_of_a_move(tf, account, size, kind, request, record_property):
     """Without --long, at one seeded request after the plan's."""
     pool, watch = running_pool(tf, size)
-    seed = f"{request.config.getoption('seed')} {size} {kind} {tf.cli}"
-    first = random.Random(seed).randrange(10, 22)
     struck = 0
-    for position in range(1000) if request.config.getoption("long") else [first]:
-        print(f"{kind} at request {position}")
+    for position in positions(request, range(10, 22)):
         pool["server_class"] = OTHER_CLASS[pool["server_class"]]
         tf.configure(spotnodepool=pool)
-        was_struck = disturbed_apply(tf, kind, position)
+        was_struck = disturbed_run(tf, ["apply"], kind, position)
         watch.assert_never_fell()
         following = tf.run("apply", codes=[0, 1])
         if following.code:

@@ -1,4 +1,5 @@
 #include "lifecycle/rpc.h"
+#include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
 
 static const tf_path *copy_path(tf_arena *arena, const tf_path *path) {
@@ -20,7 +21,10 @@ static void add(tf_call *call, bool is_error, const tf_path *path, const char *s
                             .summary = tf_text_for_display(call->arena, summary),
                             .detail = tf_text_for_display(call->arena, detail),
                             .path = copy_path(call->arena, path)};
-    if (is_error) call->failed = true;
+    if (is_error)
+        call->failed = true;
+    else
+        tf_log(TF_LOG_WARN, "%s: %s", summary, detail);
 }
 
 bool tf_error(tf_call *call, const tf_path *path, const char *summary, const char *format, ...) {

@@ -38,7 +38,8 @@ typedef struct {
     const tf_value *private_state; /* Use tf_private_get and tf_private_set. */
 } tf_call;
 
-/* Both copy their arguments. tf_error returns false, for `return tf_error(...)`. */
+/* Both copy their arguments. tf_error returns false, for `return tf_error(...)`. A warning is
+ * logged too, since Pulumi's bridge drops it. */
 bool tf_error(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
     TF_PRINTF(4, 5);
 void tf_warning(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)

@@ -1,0 +1,60 @@
+"""Moving a pool to another class keeps every node."""
+
+import pytest
+
+from harness.account import LARGE, MEDIUM
+from harness.moves import DISTURBANCES, OTHER_CLASS, NodeWatch, disturbed_run, positions
+
+SIZES = {
+    "fixed": {"desiredServerCount": 8},
+    "autoscaled": {"autoscaling": {"minNodes": 1, "maxNodes": 9}},
+}
+pytestmark = pytest.mark.parametrize("size", SIZES)
+
+
+def running_pool(stack, size, **more):
+    stack.account.add_cloudspace()
+    pool = {"cloudspaceName": "prod", "serverClass": MEDIUM, "bidPrice": 0.02}
+    pool |= SIZES[size] | {"key": "workers", "waitForNodes": True} | more
+    program = {"resources": {"workers": {"type": "spot:Spotnodepool", "properties": pool}}}
+    stack.up(program)
+    return program, pool, NodeWatch(stack.account)
+
+
+def test_the_count_of_ready_nodes_never_falls(stack, account, size):
+    program, pool, watch = running_pool(stack, size, timeouts={"create": "20s"})
+    pool["serverClass"] = LARGE
+    account.switch(held="readiness")
+    stack.up(program, succeeds=False).says("was deleted again")
+    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(MEDIUM, size))}
+    account.switch(held="", delay=0.2)
+    pool["timeouts"] = {"delete": "1h"}
+    stack.up(program)
+    assert stack.tracked() == {("spotnodepools", watch.assert_one_pool(LARGE, size))}
+    assert stack.resources()[0]["outputs"]["timeouts"]["create"] == "60m"
+    stack.assert_no_changes()
+
+
+@pytest.mark.parametrize("kind", DISTURBANCES)
+def test_a_disturbance_at_any_request(stack, size, kind, request, record_property):
+    """Without --long, at one seeded request after the preview's."""
+    program, pool, watch = running_pool(stack, size)
+    struck = 0
+    for position in positions(request, range(8, 20)):
+        pool["serverClass"] = OTHER_CLASS[pool["serverClass"]]
+        stack.write(program)
+        was_struck = disturbed_run(stack, ["up", "--yes"], kind, position)
+        watch.assert_never_fell()
+        following = stack.up(program, succeeds=None)
+        if following.code:
+            following.says("pulumi cancel")
+            stack.run("cancel", "--yes")
+            stack.up(program)
+        name = watch.assert_one_pool(pool["serverClass"], size)
+        assert [each["id"] for each in stack.resources()] == [name]
+        if not was_struck:
+            break
+        struck += 1
+    stack.assert_no_changes()
+    assert struck
+    record_property("moves disturbed", struck)
