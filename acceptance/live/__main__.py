@@ -64,20 +64,21 @@ def run_life_cycle(cluster: Cluster) -> None:
         cluster.configure(bid)
         cluster.run("apply", "-auto-approve")
         cluster.run("plan", "-detailed-exitcode")
+        [cluster.pool_path] = cluster.pool_paths()
     with step("raise the bid in place"):
-        before, raised = cluster.pool_paths(), rung_from(bid + Decimal("0.001"))
+        raised = rung_from(bid + Decimal("0.001"))
         cluster.configure(raised)
         cluster.run("apply", "-auto-approve")
         cluster.run("plan", "-detailed-exitcode")
         if (
-            cluster.pool_paths() != before
-            or Decimal(spot.get(before[0])["spec"]["bidPrice"]) != raised
+            cluster.pool_paths() != [cluster.pool_path]
+            or Decimal(spot.get(cluster.pool_path)["spec"]["bidPrice"]) != raised
         ):
             raise LiveError("the pool was replaced, or does not have the new bid")
     with step("import"):
         (cluster.directory / "terraform.tfstate").unlink()
         cluster.run("import", "spot_cloudspace.x", cluster.name)
-        cluster.run("import", "spot_spotnodepool.x", before[0].rpartition("/")[2])
+        cluster.run("import", "spot_spotnodepool.x", cluster.pool_path.rpartition("/")[2])
         cluster.run("apply", "-auto-approve")
         cluster.run("plan", "-detailed-exitcode")
 

@@ -88,6 +88,7 @@ class Cluster:
     directory: Path
     minutes: int  # For each wait.
     name: str = field(default_factory=lambda: f"live-test-{secrets.token_hex(6)}")
+    pool_path: str = ""  # Of the pool that the CLI made. Some rules add others.
 
     def configure(self, bid: Decimal | None) -> None:
         """With no bid, the cloudspace alone."""

@@ -28,7 +28,7 @@ def _try_patch(cluster: Cluster, path: str, key: str, value: object, usual: obje
 
 def _try_bid(cluster: Cluster, bid: Decimal) -> str:
     usual = str(cluster.offer.bid)
-    return _try_patch(cluster, cluster.pool_paths()[0], "bidPrice", f"{bid:.3f}", usual)
+    return _try_patch(cluster, cluster.pool_path, "bidPrice", f"{bid:.3f}", usual)
 
 
 def bid_steps(cluster: Cluster) -> str:
@@ -49,7 +49,7 @@ def bid_under_market(cluster: Cluster) -> str:
 
 
 def zero_servers(cluster: Cluster) -> str:
-    return _try_patch(cluster, cluster.pool_paths()[0], "desired", 0, 1)
+    return _try_patch(cluster, cluster.pool_path, "desired", 0, 1)
 
 
 def ha_change(cluster: Cluster) -> str:
@@ -72,7 +72,7 @@ def ha_without_type(cluster: Cluster) -> str:
 
 
 def uid_precondition(cluster: Cluster) -> str:
-    path, spot = cluster.pool_paths()[0], cluster.spot
+    path, spot = cluster.pool_path, cluster.spot
     right = spot.send("PATCH", path, {"metadata": {"uid": spot.get(path)["metadata"]["uid"]}})
     wrong = spot.send("PATCH", path, {"metadata": {"uid": str(uuid.uuid4())}})
     if not right.ok:
@@ -102,7 +102,7 @@ def class_without_floor(cluster: Cluster) -> str:
 
 def second_autoscaling_pool(cluster: Cluster) -> str:
     bounds = {"enabled": True, "minNodes": 1, "maxNodes": 1}
-    first = cluster.spot.send("PATCH", cluster.pool_paths()[0], {"spec": {"autoscaling": bounds}})
+    first = cluster.spot.send("PATCH", cluster.pool_path, {"spec": {"autoscaling": bounds}})
     if not first.ok:
         raise LiveError(f"the first pool cannot autoscale: {first}")
     return _reading(_add_pool(cluster, autoscaling=bounds))
@@ -119,7 +119,7 @@ def added_values(cluster: Cluster) -> str:
 
 
 def empty_values(cluster: Cluster) -> str:
-    answer = cluster.spot.send("PATCH", cluster.pool_paths()[0], {"spec": {"customTaints": []}})
+    answer = cluster.spot.send("PATCH", cluster.pool_path, {"spec": {"customTaints": []}})
     if not answer.ok:
         return _reading(answer)
     return "kept" if "customTaints" in answer.content["spec"] else "left out"
@@ -156,7 +156,7 @@ def write_while_upgrading(cluster: Cluster) -> str:
     if not is_upgrading():
         return "untested: the phase was never Upgrading"
     labels = {"spec": {"customLabels": {"live-test": "upgrading"}}}
-    reading = _reading(spot.send("PATCH", cluster.pool_paths()[0], labels))
+    reading = _reading(spot.send("PATCH", cluster.pool_path, labels))
     if not wait_for(is_upgraded, cluster.minutes * 60):
         raise LiveError(f"{reading}, and then the upgrade did not finish")
     return reading
