@@ -45,8 +45,31 @@ def test_where_it_cannot_be_sure_it_counts_the_nodes(tf, account, fast):
     account.set_market(LARGE, "0.5")
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"server_class": LARGE})
     tf.run("plan").says("until the price falls. This plan deletes", "with its 2 nodes")
+    tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"cloudspace_name": "prdo"})
+    tf.run("plan").says('"prdo" could not be found, so Spot may refuse the new pool. This plan')
+    tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"server_class": LARGE})
     account.inject({"kind": "error-page", "match": "serverclasses"})
     tf.run("plan").says("could not be read, so Spot may refuse the new pool", "with its 2 nodes")
+
+
+def test_a_new_pool_that_its_neighbours_stand_in_the_way_of(tf, account, fast):
+    bounds = {"autoscaling": {"min_nodes": 1, "max_nodes": 3}}
+    config = fleet(spotnodepool=bounds, ondemandnodepool={"key": "k"})
+    tf.configure(**config, spotnodepool__two=TWO)
+    tf.converge()
+    holder, scaled = (tf.state(f"spot_{kind}nodepool.x")["id"] for kind in ("ondemand", "spot"))
+    larger = {"server_class": LARGE}
+
+    tf.configure(**config, spotnodepool__two=TWO | larger | {"key": "k"})
+    run = refused(tf, "-target=spot_spotnodepool.two")
+    run.says(f'spot_ondemandnodepool "{holder}" has the key "k"', "with its 2 nodes")
+
+    tf.configure(**config, spotnodepool__two=FLEET["spotnodepool"] | larger | bounds)
+    tf.run("plan").says(f"has {scaled}, so it may refuse the new pool. This plan deletes")
+    tf.configure(
+        **config | {"spotnodepool": config["spotnodepool"] | larger}, spotnodepool__two=TWO
+    )
+    assert "Another pool autoscales" not in tf.converge().says("1 added, 0 changed, 1 des").text
 
 
 @pytest.mark.parametrize("change", [{"hacontrol_plane": True}, {"kubernetes_version": "1.34.9"}])

@@ -35,6 +35,10 @@ bool spot_is_auctioned(const tf_value *pool) {
     return !tf_is_null(tf_dig(pool, "spec.bidPrice")) || !tf_is_null(tf_dig(pool, "spec.vcpu"));
 }
 
+bool spot_autoscales(const tf_value *pool) {
+    return tf_dig(pool, "spec.autoscaling.enabled")->truth;
+}
+
 bool spot_is_autopilot_child(const tf_value *pool) {
     return !tf_is_empty(
         tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name"));

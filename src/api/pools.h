@@ -18,6 +18,7 @@ int64_t spot_servers_wanted(const tf_value *pool);
 
 /* False for an on-demand pool, of nodes or of virtual machines. */
 bool spot_is_auctioned(const tf_value *pool);
+bool spot_autoscales(const tf_value *pool);
 /* True for a spot pool that an Autopilot pool made. */
 bool spot_is_autopilot_child(const tf_value *pool);
 

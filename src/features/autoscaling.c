@@ -6,7 +6,6 @@
 #include "patch.h"
 #include "pools.h"
 #include "pulumi.h"
-#include "refusal.h"
 #include "risk.h"
 #include "tfplugin6/text.h"
 #include "write.h"
@@ -125,10 +124,6 @@ static int64_t within_bounds(int64_t number, const tf_value *state) {
     return most && number > most ? most : number;
 }
 
-static bool autoscales(const tf_value *pool) {
-    return tf_dig(pool, "spec.autoscaling.enabled")->truth;
-}
-
 /* While its predecessor stands, a new pool has a fixed count: Spot allows one autoscaling pool, and
  * the autoscaler would take the idle new nodes away again. finish_create turns autoscaling on. */
 static void before_create(spot_op *op, spot_edit *edit) {
@@ -142,7 +137,7 @@ static void before_create(spot_op *op, spot_edit *edit) {
 static bool check_count_is_still_ours(spot_op *op, const spot_edit *edit) {
     bool sends_count =
         spot_is_changed_in_place(op->arena, spot_find_field(op->kind->fields, count), edit);
-    return !sends_count || is_on(edit->before) || !autoscales(op->live) ||
+    return !sends_count || is_on(edit->before) || !spot_autoscales(op->live) ||
            tf_error(
                op->call, TF_AT(count), "The pool autoscales now",
                "Autoscaling was turned on for the %s after it was last refreshed, so no count was "
@@ -214,13 +209,13 @@ static bool finish_create(spot_op *op, const tf_change *change, const tf_value *
     spot_set_deadline(op, tf_now() + 5 * TF_MINUTE);
     old.api = op->api;
     old.deadline = op->deadline;
-    bool takes_over = old.live && autoscales(old.live);
+    bool takes_over = old.live && spot_autoscales(old.live);
     const tf_value *bounds =
                        spot_encode(op->arena, &fields[0], tf_get(change->planned, "autoscaling")),
                    *scaled = NULL;
     if (!takes_over || spot_send_patch(&old, switch_patch(op->arena, false)))
         scaled = spot_send_patch(op, tf_with_path(op->arena, &tf_null, fields[0].api, bounds));
-    if (scaled && autoscales(scaled)) {
+    if (scaled && spot_autoscales(scaled)) {
         *pool = scaled;
         return true;
     }
@@ -231,50 +226,12 @@ static bool finish_create(spot_op *op, const tf_change *change, const tf_value *
     return false;
 }
 
-/* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
-static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value *pools,
-                                              const tf_value *written) {
-    const tf_value *own = op->live ? op->live : op->predecessor ? op->predecessor : written;
-    const tf_value *cloudspace = tf_dig(own, "spec.cloudSpace"), *other = NULL;
-    for (size_t i = 0; i < pools->count; i++) {
-        const tf_value *pool = pools->items[i].value;
-        if (autoscales(pool) && tf_equal(tf_dig(pool, "spec.cloudSpace"), cloudspace) &&
-            !tf_text_equal(spot_name_of(pool), op->name) &&
-            (!other || spot_is_being_deleted(other)))
-            other = pool;
-    }
-    return other;
-}
-
-static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
-    (void)message;
-    if (!autoscales(written)) return (spot_refusal){0};
-    spot_api scratch = spot_scratch(&op->api);
-    spot_result pools = spot_list(&scratch, spot_collection_of(op));
-    const tf_value *other =
-        pools.status == SPOT_OK ? other_autoscaling_pool(op, pools.body, written) : NULL;
-    spot_refusal refusal = {.retry_for = SPOT_ONCE_MORE};
-    if (other)
-        refusal = (spot_refusal){
-            tf_format(
-                op->arena,
-                "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
-                "autoscaling off there first. To replace an autoscaling pool and keep its nodes, "
-                "give it a key, and apply that before the change. Otherwise it must be "
-                "deleted first: %s.",
-                spot_name_of(other), spot_how_to_delete_first(op)),
-            spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
-    tf_arena_free(scratch.arena);
-    return refusal;
-}
-
 const spot_feature spot_autoscaling = {
     .fields = fields,
     .validate = validate,
     .adjust_plan = adjust_plan,
     .adjust_diff = adjust_diff,
     .before_write = before_write,
-    .explain_refusal = explain_refusal,
     .after_read = after_read,
     .finish_create = finish_create,
     .check_plan = check_plan,

@@ -16,8 +16,8 @@ extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni,
 /* For pools: what they are, what they cost, and how they are replaced. */
 extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscaling,
     spot_generated_name, spot_in_cloudspace, spot_lookup_by_key, spot_needs_gpu_support,
-    spot_node_metadata, spot_node_readiness, spot_pool_key, spot_reservation, spot_server_class,
-    spot_server_count, spot_servers_won, spot_shortfall;
+    spot_node_metadata, spot_node_readiness, spot_one_autoscaler, spot_pool_key, spot_reservation,
+    spot_server_class, spot_server_count, spot_servers_won, spot_shortfall;
 extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,
     spot_on_demand_price;
 extern const spot_feature spot_drain, spot_follows_parent, spot_key_check, spot_pool_replacement,

@@ -85,8 +85,8 @@ static const tf_value *challenge(spot_op *op, const search *work, const tf_value
     if (work->is_first_plan) {
         tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
                  "The %s has the key \"%s\", and this run has not come across it in state. If it "
-                 "is another pool, choose another key. If an earlier run made it for this "
-                 "resource, adopt it:\n\n%s\n\n%s",
+                 "is another pool, choose another key. If you renamed its resource, add a moved "
+                 "block. If an earlier run made it for this resource, adopt it:\n\n%s\n\n%s",
                  spot_subject(&other), spot_key_of(holder), spot_import_commands(&other),
                  spot_how_to_destroy_despite_plan(op));
         return &tf_null;

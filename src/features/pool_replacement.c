@@ -38,6 +38,16 @@ const char *spot_nodes_at_stake(spot_op *op) {
     return tf_format(op->arena, " This plan deletes the %s, with %s.", spot_subject(op), nodes);
 }
 
+const tf_value *spot_pools_beside_replacement(spot_op *op, const tf_change *change) {
+    const char *parent = tf_text(tf_get(change->planned, op->kind->parent.attribute));
+    if (!op->replaces || !parent) return &tf_null;
+    spot_api api;
+    op->namespace = spot_advisory_sign_in(&api, op);
+    if (!op->namespace) return &tf_null;
+    spot_result pools = spot_pools_of(&api, spot_parents_of(op), parent);
+    return pools.status == SPOT_OK ? pools.body : &tf_null;
+}
+
 void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,
                                  const char *detail) {
     if (!op->replaces) {
@@ -71,6 +81,16 @@ static void check_parent_update(spot_op *op, const tf_change *change) {
             attribute, parent->noun, name));
 }
 
+/* No error, since a resource that the pool does not depend on may yet make that parent. */
+static void check_new_parent(spot_op *op, const tf_change *change) {
+    const spot_parent *parent = &op->kind->parent;
+    const char *name = tf_text(spot_newly_planned(change, parent->attribute));
+    if (name && spot_fate_of(op, parent->plural, name) == SPOT_UNSEEN &&
+        tf_is_null(spot_get_advisory(op, parent->plural, name)))
+        spot_report_unchecked(
+            op, tf_format(op->arena, "The %s \"%s\" could not be found", parent->noun, name));
+}
+
 /* The provider cannot see create_before_destroy, so it trusts the two settings that go with it. */
 static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
     const tf_value *key = tf_get(change->planned, "key");
@@ -83,6 +103,7 @@ static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!op->replaces || op->was_checked) return;
     check_parent_update(op, change);
+    check_new_parent(op, change);
     if (op->call->failed || is_set_up_to_move(op, change)) return;
     if (op->hides_warnings && !spot_is_strict(op)) return;
 

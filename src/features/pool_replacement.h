@@ -1,4 +1,4 @@
-/* For the features that know why a replacement could fail. Text belongs to the arena. */
+/* For the features that know why a replacement could fail. Results belong to the arena. */
 #ifndef SPOT_FEATURES_POOL_REPLACEMENT_H
 #define SPOT_FEATURES_POOL_REPLACEMENT_H
 
@@ -6,6 +6,9 @@
 
 /* A sentence on the nodes that this plan's replacement takes away, or "" if it replaces nothing. */
 const char *spot_nodes_at_stake(spot_op *op);
+
+/* The spot_pools_of the new pool's parent. Null if the plan replaces nothing, or on any failure. */
+const tf_value *spot_pools_beside_replacement(spot_op *op, const tf_change *change);
 
 /* Reports a new pool that Spot will refuse. That is an error if the plan first deletes a pool, and
  * otherwise a warning. `detail` gives the cause and the remedy. */

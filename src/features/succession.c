@@ -6,6 +6,7 @@
 #include "key_holders.h"
 #include "names.h"
 #include "pool_key.h"
+#include "pool_replacement.h"
 #include "pulumi.h"
 #include "tfplugin6/text.h"
 
@@ -34,6 +35,25 @@ static bool refuse_taken_key(spot_op *op, const spot_edit *edit, const tf_value 
                         "it go first: %s.",
                         spot_how_to_delete_first(op)));
     return false;
+}
+
+/* A replacement that deletes first would find this out too late. spot_key_check looks at the pools
+ * of this kind, since one of them may be the predecessor. */
+static void check_other_kinds(spot_op *op, const tf_change *change) {
+    const char *key = tf_text(tf_get(change->planned, "key"));
+    if (!key || op->was_checked) return;
+    const tf_value *pools = spot_pools_beside_replacement(op, change);
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        if (tf_text_equal(spot_key_of(pool), key) &&
+            !tf_text_equal(tf_get(pool, "plural")->text, op->kind->plural))
+            spot_report_certain_refusal(
+                op, "key", "A pool with this key already exists",
+                tf_format(op->arena,
+                          "The %s \"%s\" has the key \"%s\". Choose another key, or take it from "
+                          "that pool first, in a run of its own.",
+                          tf_get(pool, "type_name")->text, spot_name_of(pool), key));
+    }
 }
 
 static bool resume_with(spot_op *op, const spot_edit *edit, const tf_value *successor) {
@@ -110,6 +130,7 @@ static void after_tainted_create(spot_op *op, const tf_value *planned) {
 }
 
 const spot_feature spot_succession = {
+    .check_plan = check_other_kinds,
     .before_write = before_write,
     .complete_object = complete_object,
     .after_tainted_create = after_tainted_create,

@@ -1,0 +1,68 @@
+/* Spot may allow only one autoscaling pool in a cloudspace. Reports differ, so a plan only warns.
+ */
+#include "feature_list.h"
+#include "pool_replacement.h"
+#include "pools.h"
+#include "pulumi.h"
+#include "refusal.h"
+#include "risk.h"
+#include "tfplugin6/text.h"
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    if (op->was_checked || !tf_is_present(tf_get(change->planned, "autoscaling"))) return;
+    const tf_value *pools = spot_pools_beside_replacement(op, change), *other = NULL;
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        if (!spot_autoscales(pool)) continue;
+        if (tf_text_equal(spot_name_of(pool), op->replaces)) return;
+        other = pool;
+    }
+    if (other)
+        spot_warn_of_risk(op, TF_AT("autoscaling"), "Another pool autoscales",
+                          "Spot may allow only one autoscaling pool in a cloudspace, and this one "
+                          "has %s, so it may refuse the new pool.%s To find out safely, turn "
+                          "autoscaling on in a run of its own.",
+                          spot_name_of(other), spot_nodes_at_stake(op));
+}
+
+/* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
+static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value *pools,
+                                              const tf_value *written) {
+    const tf_value *own = op->live ? op->live : op->predecessor ? op->predecessor : written;
+    const tf_value *cloudspace = tf_dig(own, "spec.cloudSpace"), *other = NULL;
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        if (spot_autoscales(pool) && tf_equal(tf_dig(pool, "spec.cloudSpace"), cloudspace) &&
+            !tf_text_equal(spot_name_of(pool), op->name) &&
+            (!other || spot_is_being_deleted(other)))
+            other = pool;
+    }
+    return other;
+}
+
+static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
+    (void)message;
+    if (!spot_autoscales(written)) return (spot_refusal){0};
+    spot_api scratch = spot_scratch(&op->api);
+    spot_result pools = spot_list(&scratch, spot_collection_of(op));
+    const tf_value *other =
+        pools.status == SPOT_OK ? other_autoscaling_pool(op, pools.body, written) : NULL;
+    spot_refusal refusal = {.retry_for = SPOT_ONCE_MORE};
+    if (other)
+        refusal = (spot_refusal){
+            tf_format(
+                op->arena,
+                "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
+                "autoscaling off there first. To replace an autoscaling pool and keep its nodes, "
+                "give it a key, and apply that before the change. Otherwise it must be "
+                "deleted first: %s.",
+                spot_name_of(other), spot_how_to_delete_first(op)),
+            spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
+    tf_arena_free(scratch.arena);
+    return refusal;
+}
+
+const spot_feature spot_one_autoscaler = {
+    .check_plan = check_plan,
+    .explain_refusal = explain_refusal,
+};
