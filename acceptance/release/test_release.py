@@ -61,6 +61,14 @@ def test_a_zip_says_what_is_in_it(signed, platform):
     assert set(re.findall(rf"warning: {platform}: (\S+) \S+ is behind", signed.output)) == behind
 
 
+@pytest.mark.parametrize("platform", [each for each in PLATFORMS if "linux" in each])
+def test_a_release_takes_only_the_compilers_own_files_from_the_machine(platform):
+    loaded = re.findall(r"^LOAD (\S+)", (ROOT / f"build/{platform}/link.map").read_text(), re.M)
+    assert {"libc.a", "libstdc++.a", "libssl.a"} <= set(map(os.path.basename, loaded))
+    machines = {os.path.basename(path) for path in loaded if path.startswith(("/usr/", "/lib/"))}
+    assert machines <= {"crtbeginS.o", "crtendS.o", "libatomic.a", "libgcc.a", "libgcc_eh.a"}
+
+
 def test_another_checkout_gives_the_same_bytes(clone, tmp_path):
     shell(clone / "scripts/package", "--out", tmp_path, env=os.environ | {"TZ": "Asia/Tokyo"})
     name = f"{RELEASE}_SHA256SUMS"

@@ -35,7 +35,8 @@ compile_release() {
     need_static_libraries "${platform#linux_}" release
     usr=$STATIC_PREFIX/sysroot/usr
     compile "$platform" -DBUILD_TESTING=OFF -DSPOT_STATIC_PREFIX="$STATIC_PREFIX" \
-      -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="$TRIPLET-gcc" -DCMAKE_EXE_LINKER_FLAGS="-L$usr/lib/$TRIPLET" \
+      -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="$TRIPLET-gcc" \
+      -DCMAKE_EXE_LINKER_FLAGS="-L$usr/lib/$TRIPLET -Wl,-Map=link.map" \
       -DCMAKE_C_FLAGS="-isystem $usr/include/$TRIPLET -isystem $usr/include"
   else
     need_cross_libraries "$platform"

@@ -39,27 +39,41 @@ build_curl_and_cjson() {
 
 # Unpacks the newest of each library that can be fetched, whatever the machine has installed.
 unpack_libraries() {
-  local arch=$1 prefix=$2 package
-  shift 2
+  local arch=$1 prefix=$2 into=$3 package
+  shift 3
   for package in "$@"; do
     fetch_newest_binary "$arch" "$package" >>"$prefix/components.txt"
-    dpkg-deb -x "$package"_*.deb "$prefix/sysroot"
+    dpkg-deb -x "$package"_*.deb "$into"
     # A -dev package may leave its copyright file to the library's, which the machine has.
     cp "/usr/share/doc/$package/copyright" "$prefix/notices/$package"
   done
 }
 
+# The C and C++ runtimes, which the final link finds first. Configuring links dynamically, so they
+# stay out of the sysroot. A cross compiler's own never get a security update.
+unpack_runtimes() {
+  local arch=$1 prefix=$2 triplet=$3
+  shift 3
+  unpack_libraries "$arch" "$prefix" runtime "$@"
+  mkdir "$prefix/runtime"
+  cp "runtime/usr/lib/$triplet"/*.[ao] "runtime/usr/lib/gcc/$triplet"/*/libstdc++.a "$prefix/runtime"
+  # On amd64 this is a linker script, which names the machine's archives.
+  sed -i "s|/usr/lib/$triplet/lib|lib|g" "$prefix/runtime/libm.a"
+  cp /usr/share/common-licenses/{LGPL-2.1,GPL-3} "$prefix/notices"
+}
+
 # Sets STATIC_PREFIX and TRIPLET for a Debian architecture. With "release" as $2, it takes the newest
 # libraries; otherwise the machine's own.
 need_static_libraries() {
-  local arch=$1 packages=() package versions
+  local arch=$1 packages=() runtimes=() package versions
   need_apt dpkg-dev
   TRIPLET=$(dpkg-architecture -a "$arch" -q DEB_HOST_GNU_TYPE 2>/dev/null)
   # A security update of any of these makes a new prefix.
   versions=$(dpkg-query -W libcurl4-openssl-dev libcjson-dev libssl-dev libgrpc-dev)
   if [ "${2:-}" = release ]; then
     packages=(libgrpc-dev libabsl-dev libre2-dev libc-ares-dev libprotobuf-c-dev "$(msgpack_package)" libssl-dev libyaml-dev zlib1g-dev)
-    versions=$(for package in "${packages[@]}" libcurl4 libcjson1; do listed_versions "$arch" "$package" Packages; done)
+    runtimes=(libc6-dev "libstdc++-$(gcc -dumpversion)-dev")
+    versions=$(for package in "${packages[@]}" "${runtimes[@]}" libcurl4 libcjson1; do listed_versions "$arch" "$package" Packages; done)
   fi
   STATIC_PREFIX=$CACHE/linux_$arch-$(sha256sum <<<"$versions" | cut -c1-12)
   [ "$arch" = "$(dpkg --print-architecture)" ] || need_apt "gcc-$TRIPLET" "g++-$TRIPLET"
@@ -70,7 +84,8 @@ need_static_libraries() {
   mkdir -p "$STATIC_PREFIX"/{work,sysroot,notices}
   (
     cd "$STATIC_PREFIX/work" || exit
-    unpack_libraries "$arch" "$STATIC_PREFIX" "${packages[@]}"
+    unpack_libraries "$arch" "$STATIC_PREFIX" "$STATIC_PREFIX/sysroot" "${packages[@]}"
+    [ ${#runtimes[@]} -eq 0 ] || unpack_runtimes "$arch" "$STATIC_PREFIX" "$TRIPLET" "${runtimes[@]}"
     build_curl_and_cjson "$STATIC_PREFIX" "$TRIPLET"
   )
   rm -rf "$STATIC_PREFIX/work"
