@@ -48,6 +48,8 @@ compile_with_current_grpc() {
   local prefix
   need_tools grpc
   prefix=$(tool_prefix grpc)
-  PKG_CONFIG_PATH=$prefix/lib/pkgconfig compile current-grpc -DBUILD_TESTING=OFF -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath,$prefix/lib"
+  # With no limit, pkgconf 1.8 takes minutes over all the paths through Abseil's requirements.
+  PKG_CONFIG_MAXIMUM_TRAVERSE_DEPTH=3 PKG_CONFIG_PATH=$prefix/lib/pkgconfig \
+    compile current-grpc -DBUILD_TESTING=OFF -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath,$prefix/lib"
   ldd "$ROOT/build/current-grpc/terraform-provider-spot" | grep "$prefix/lib/libgrpc" >/dev/null || die "the build did not take conda-forge's gRPC"
 }
