@@ -1,5 +1,4 @@
-/* Spot may allow only one autoscaling pool in a cloudspace. Reports differ, so a plan only warns.
- */
+/* Spot may allow only one autoscaling pool in a cloudspace. That is disputed, so plans warn. */
 #include "feature_list.h"
 #include "pool_replacement.h"
 #include "pools.h"
