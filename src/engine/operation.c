@@ -7,6 +7,7 @@
 #include "failure.h"
 #include "kind.h"
 #include "list_cache.h"
+#include "pools.h"
 #include "pulumi.h"
 #include "session.h"
 
@@ -75,6 +76,14 @@ const char *spot_try_sign_in(const spot_api *api) {
 const char *spot_advisory_sign_in(spot_api *api, const spot_op *op) {
     spot_advisory_api(api, op);
     return spot_try_sign_in(api);
+}
+
+const tf_value *spot_pools_advisory(const spot_op *op, const char *plural, const char *name) {
+    spot_api api;
+    spot_collection parents = {.plural = plural, .namespace = spot_advisory_sign_in(&api, op)};
+    if (!parents.namespace) return &tf_null;
+    spot_result pools = spot_pools_of(&api, parents, name);
+    return pools.status == SPOT_OK ? pools.body : &tf_null;
 }
 
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name) {

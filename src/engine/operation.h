@@ -48,6 +48,8 @@ bool spot_advisory_api(spot_api *api, const spot_op *op);
 const tf_value *spot_fetch_advisory(const spot_op *op, spot_result (*fetch)(const spot_api *api));
 /* Null on any failure, or if `name` is NULL or not in the catalogue. */
 const tf_value *spot_server_class_advisory(const spot_op *op, const char *name);
+/* The spot_pools_of a cloudspace or a VM cloudspace, or null on any failure. */
+const tf_value *spot_pools_advisory(const spot_op *op, const char *plural, const char *name);
 /* An object, or null on any failure. */
 const tf_value *spot_get_advisory(const spot_op *op, const char *plural, const char *name);
 

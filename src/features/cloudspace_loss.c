@@ -14,16 +14,6 @@
 
 enum { MOST_NAMED = 10, MOST_IMPORT_BLOCKS = 100 };
 
-/* Null if they cannot be listed. */
-static const tf_value *pools_of(const spot_op *op, const char *name) {
-    spot_api api;
-    spot_collection own = {.plural = op->kind->plural,
-                           .namespace = spot_advisory_sign_in(&api, op)};
-    if (!own.namespace) return &tf_null;
-    spot_result pools = spot_pools_of(&api, own, name);
-    return pools.status == SPOT_OK ? pools.body : &tf_null;
-}
-
 static const char *some_names(tf_arena *arena, const tf_value *pools) {
     const char *names = "";
     for (size_t i = 0; i < pools->count && i < MOST_NAMED; i++)
@@ -122,7 +112,8 @@ static void warn_of_destruction(spot_op *op, const tf_value *pools) {
 static void check_plan(spot_op *op, const tf_change *change) {
     bool destroys = tf_is_null(change->planned);
     if (!destroys && (!op->replaces || op->was_checked)) return;
-    const tf_value *pools = pools_of(op, destroys ? op->name : op->replaces);
+    const tf_value *pools =
+        spot_pools_advisory(op, op->kind->plural, destroys ? op->name : op->replaces);
     if (destroys)
         warn_of_destruction(op, pools);
     else
@@ -132,7 +123,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 
 /* After state is lost, adopting the cloudspace alone would make each of its pools a second time. */
 static const char *explain_name_conflict(spot_op *op) {
-    const tf_value *pools = pools_of(op, op->name);
+    const tf_value *pools = spot_pools_advisory(op, op->kind->plural, op->name);
     tf_buffer blocks = {.limit = SIZE_MAX / 2};
     size_t count = 0;
     for (size_t i = 0; i < pools->count; i++) {

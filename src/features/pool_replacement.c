@@ -38,14 +38,10 @@ const char *spot_nodes_at_stake(spot_op *op) {
     return tf_format(op->arena, " This plan deletes the %s, with %s.", spot_subject(op), nodes);
 }
 
-const tf_value *spot_pools_beside_replacement(spot_op *op, const tf_change *change) {
-    const char *parent = tf_text(tf_get(change->planned, op->kind->parent.attribute));
-    if (!op->replaces || !parent) return &tf_null;
-    spot_api api;
-    op->namespace = spot_advisory_sign_in(&api, op);
-    if (!op->namespace) return &tf_null;
-    spot_result pools = spot_pools_of(&api, spot_parents_of(op), parent);
-    return pools.status == SPOT_OK ? pools.body : &tf_null;
+const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change) {
+    const spot_parent *parent = &op->kind->parent;
+    const char *name = tf_text(tf_get(change->planned, parent->attribute));
+    return op->replaces && name ? spot_pools_advisory(op, parent->plural, name) : &tf_null;
 }
 
 void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,

@@ -8,7 +8,7 @@
 const char *spot_nodes_at_stake(spot_op *op);
 
 /* The spot_pools_of the new pool's parent. Null if the plan replaces nothing, or on any failure. */
-const tf_value *spot_pools_beside_replacement(spot_op *op, const tf_change *change);
+const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change);
 
 /* Reports a new pool that Spot will refuse. That is an error if the plan first deletes a pool, and
  * otherwise a warning. `detail` gives the cause and the remedy. */
