@@ -139,6 +139,9 @@ class Account:
     def names(self):
         return {(plural, each["metadata"]["name"]) for plural in KINDS for each in self.all(plural)}
 
+    def pools(self):
+        return {name for plural, name in self.names() if plural.endswith("pools")}
+
     def add(self, plural, spec, name=None, via=None):
         name = name or str(uuid.uuid4())
         body = {"apiVersion": "ngpc.rxt.io/v1", "kind": KINDS[plural], "metadata": {"name": name}}

@@ -8,8 +8,9 @@ from pathlib import Path
 from sandbox.crds import KINDS
 from sandbox.tools import ROOT
 
-from .account import Account, running_sandbox
-from .kinds import FLEET, NODE_POOLS, fleet
+from .account import LARGE, Account, running_sandbox
+from .kinds import FLEET, IN_CLOUDSPACE, NODE_POOLS, fleet
+from .moves import MOVABLE
 from .workspace import ADDRESS, VERSION, Workspace
 
 RELEASES = ROOT / "acceptance/fixtures/releases"
@@ -64,7 +65,81 @@ def _configuration():
     full["vmcloudspace"] = FLEET["vmcloudspace"] | WEBHOOK | {"name": "full"}
     full["vmpool"] = FLEET["vmpool"] | WAIT | {"user_data": "#cloud-config\n", "image": "debian12"}
     full["vmpool"] |= {"pool_type": "ondemand", "desired_server_count": 2}
+    for kind in [*NODE_POOLS, "vmpool"]:
+        full[kind] |= {"key": kind, "deletion_protection": True}
+    for kind in NODE_POOLS:
+        full[kind] |= {"wait_for_nodes": True, "drain_before_delete": True}
     return fleet() | {f"{kind}__full": arguments for kind, arguments in full.items()}
+
+
+def _settled(tf):
+    """Returns a configuration whose plan is empty. One of its pools has changed class."""
+    tf.account.switch(token_lifetime=100 * 365 * 86400)
+    config = _configuration() | {"kubeconfig": IN_CLOUDSPACE}
+    config["spotnodepool__rolled"] = MOVABLE | IN_CLOUDSPACE
+    tf.configure(**config)
+    tf.apply()
+    config["spotnodepool__rolled"]["server_class"] = LARGE
+    tf.configure(**config)
+    tf.converge()
+    return config
+
+
+def _unfinished(tf):
+    """Returns a configuration whose state has a tainted pool and a deposed one."""
+    account, pool = tf.account, MOVABLE | {"desired_server_count": 3}
+    tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
+    account.add_cloudspace()
+    account.add_cloudspace("other")
+    tf.configure(spotnodepool=pool)
+    tf.apply()
+    config = {"spotnodepool": pool | {"server_class": LARGE}}
+    account.inject({"kind": "reply", "match": "DELETE", "status": 403})
+    tf.configure(**config)
+    tf.fails("apply")
+    account.inject()
+    account.switch(held="readiness")
+    config["spotnodepool__tainted"] = pool | {"cloudspace_name": "other"}
+    config["spotnodepool__tainted"]["timeouts"] = {"create": "2m"}
+    tf.configure(**config)
+    tf.fails("apply", "-target=spot_spotnodepool.tainted")
+    return config
+
+
+def _save(target, tf, config):
+    objects = {plural: tf.account.all(plural) for plural in KINDS}
+    for item in (item for items in objects.values() for item in items):
+        kept = ("name", "uid", "labels", "annotations")
+        item["metadata"] = {k: v for k, v in item["metadata"].items() if k in kept}
+        item.pop("status", None)
+    project = json.dumps({"configuration": config, "objects": objects}, indent=1)
+    for suffix, text in ((".json", project), (".state.json", tf.state_text())):
+        Path(f"{target}{suffix}").write_text(text.replace(tf.account.namespace, "NAMESPACE"))
+
+
+def restore(tf, release, name):
+    """Gives `tf` a recorded project, and returns its configuration."""
+    account, uids = tf.account, {}
+
+    def translated(text):
+        for recorded, uid in [("NAMESPACE", account.namespace), *uids.items()]:
+            text = text.replace(recorded, uid)
+        return text
+
+    project = json.loads(translated((RELEASES / release / f"{name}.json").read_text()))
+    objects = [(plural, item) for plural, items in project["objects"].items() for item in items]
+    # A successor names its predecessor by uid, and the server gives each object a new one.
+    for plural, item in sorted(objects, key=lambda each: "spot/replaces" in str(each)):
+        recorded = item["metadata"].pop("uid", None)
+        made = account.kube.call(
+            "POST", account.path(plural), json.loads(translated(json.dumps(item)))
+        )
+        uids |= {recorded: made["metadata"]["uid"]} if recorded else {}
+    account.settle()
+    tf.configure(**project["configuration"])
+    state = (RELEASES / release / f"{name}.state.json").read_text()
+    tf.write(translated(state), "terraform.tfstate")
+    return project["configuration"]
 
 
 def record(version):
@@ -73,18 +148,9 @@ def record(version):
     target.mkdir(parents=True, exist_ok=True)
     with running_sandbox(), tempfile.TemporaryDirectory() as directory:
         for cli in ("terraform", "tofu"):
-            account = Account()
-            tf = Workspace(cli, Path(directory, cli), account)
-            tf.configure(**_configuration())
-            tf.converge()
-            objects = {plural: account.all(plural) for plural in KINDS}
-            for item in (item for items in objects.values() for item in items):
-                kept = ("name", "labels", "annotations")
-                item["metadata"] = {k: v for k, v in item["metadata"].items() if k in kept}
-                item.pop("status", None)
-            project = json.dumps({"configuration": _configuration(), "objects": objects}, indent=1)
-            for name, text in ((f"{cli}.json", project), (f"{cli}.state.json", tf.state_text())):
-                (target / name).write_text(text.replace(account.namespace, "NAMESPACE"))
+            for name, prepare in ((cli, _settled), (f"{cli}.unfinished", _unfinished)):
+                tf = Workspace(cli, Path(directory, name), Account())
+                _save(target / name, tf, prepare(tf))
         tf = Workspace("terraform", Path(directory, "schema"), Account())
         tf.init()
         lines = (f"{json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(flat_schema(tf).items()))

@@ -208,6 +208,7 @@ class Workspace:
             prefix = "data." if resource["mode"] == "data" else ""
             for instance in resource["instances"]:
                 key = f"[{json.dumps(instance['index_key'])}]" if "index_key" in instance else ""
+                key += f" (deposed {instance['deposed']})" if "deposed" in instance else ""
                 found[f"{prefix}{resource['type']}.{resource['name']}{key}"] = instance
         return found
 
@@ -227,6 +228,9 @@ class Workspace:
             for address, instance in self.instances().items()
             if address.startswith("spot_") and not address.startswith("spot_kubeconfig")
         }
+
+    def pools(self):
+        return {name for plural, name in self.tracked() if plural.endswith("pools")}
 
     def write_state(self, resources, provider=ADDRESS):
         """`resources` maps TYPE.NAME to attributes."""

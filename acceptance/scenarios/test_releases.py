@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness.releases import RELEASES, flat_schema
+from harness.releases import RELEASES, flat_schema, restore
 
 EVERY_RELEASE = pytest.mark.parametrize("release", sorted(each.name for each in RELEASES.iterdir()))
 
@@ -37,18 +37,9 @@ def test_the_schema_only_grows(tf, release):
 
 @EVERY_RELEASE
 def test_stored_state_opens_whole_and_plans_nothing(tf, account, release):
-    def stored(name):
-        return (RELEASES / release / name).read_text().replace("NAMESPACE", account.namespace)
-
-    project = json.loads(stored(f"{tf.cli}.json"))
-    for plural, items in project["objects"].items():
-        for item in items:
-            account.kube.call("POST", account.path(plural), item)
-    account.settle()
-    tf.configure(**project["configuration"])
-    tf.write(stored(f"{tf.cli}.state.json"), "terraform.tfstate")
+    config = restore(tf, release, tf.cli)
     before = tf.instances()
-    assert len(before) == 14
+    assert len(before) == len(config) >= 14
 
     tf.assert_empty_plan("-refresh=false")
     tf.apply("-refresh=false").says("0 added, 0 changed, 0 destroyed")
@@ -56,3 +47,16 @@ def test_stored_state_opens_whole_and_plans_nothing(tf, account, release):
         assert instance["attributes"].items() <= tf.state(address).items()
     tf.converge().says("0 added, 0 changed, 0 destroyed")
     assert (account.writes(), tf.tracked()) == ([], account.names())
+
+
+def test_a_tainted_and_a_deposed_pool_open_whole_and_are_replaced(tf, account, fast):
+    fast(10)
+    restore(tf, "0.3.0", f"{tf.cli}.unfinished")
+    assert len(tf.pools()) == 3 and tf.is_tainted("spot_spotnodepool.tainted")
+    before, serving = tf.instances(), tf.state("spot_spotnodepool.x")["id"]
+    tf.apply("-refresh-only", "-target=spot_cloudspace.none")
+    for address, instance in before.items():
+        assert instance["attributes"].items() <= tf.state(address).items()
+    tf.converge().says("1 added, 0 changed, 2 destroyed")
+    assert tf.pools() == account.pools() and serving in tf.pools()
+    assert min(account.ready_history()[account.ready_history().index(6) :]) == 3
