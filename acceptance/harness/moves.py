@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+import uuid
 
 from .account import LARGE, MEDIUM, eventually
 from .kinds import POOL
@@ -16,8 +17,16 @@ SIZES = {
     "fixed": {"desired_server_count": 8},
     "autoscaled": {"autoscaling": {"min_nodes": 1, "max_nodes": 9}},
 }
+THIRD = "ch.vs1.xlarge-dfw"
 OTHER_CLASS = {MEDIUM: LARGE, LARGE: MEDIUM}
 DISTURBANCES = ["lost-reply", "outage", "SIGINT", "SIGKILL"]
+
+
+def unknown(tf, value):
+    """An expression that is not known in the next plan, and turns out to be `value`."""
+    lines = f'input = "{value}"\ntriggers_replace = "{uuid.uuid4()}"'
+    tf.write(f'resource "terraform_data" "value" {{\n{lines}\n}}', "unknown.tf")
+    return "${terraform_data.value.output}"
 
 
 class NodeWatch:
@@ -53,7 +62,7 @@ def positions(request, usual):
 
 
 def disturbed_run(cli, arguments, kind, position):
-    """`cli` is a Workspace or a Stack. Returns whether the run got as far as that request."""
+    """`cli` is a Workspace or a Stack. Returns whether it reached that request, and the run."""
     print(f"{kind} at request {position}")
     account, usual_rate = cli.account, cli.env["TFPLUGIN6_CLOCK_RATE"]
     rules = [{"kind": "drop-after", "skip": position, "times": 1}]
@@ -74,8 +83,8 @@ def disturbed_run(cli, arguments, kind, position):
         if running.poll() is None:
             os.killpg(running.pid, getattr(signal, kind))
     failures = [] if kind == "lost-reply" else [1, 255, -signal.SIGKILL, -signal.SIGINT]
-    cli.finish(running, [0, *failures])
+    run = cli.finish(running, [0, *failures])
     struck = has_struck()
     account.inject()
     cli.env["TFPLUGIN6_CLOCK_RATE"] = usual_rate
-    return struck
+    return struck, run

@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import json
 import ssl
 import subprocess
 import tempfile
@@ -116,6 +117,20 @@ class Plugin:
     def read_data(self, name, /, **config):
         reply = self.call("ReadDataSource", type_name=name, config=pack(config))
         return (unpack(reply.state) if reply.state.msgpack else None), said(reply)
+
+    def create(self, name, /, **config):
+        """Plans and applies, as the CLI does in an apply. Returns what the provider said."""
+        change = {"type_name": name, "config": pack(config)}
+        plan = self.call("PlanResourceChange", proposed=pack(config), **change)
+        planned = {"msgpack": plan.planned.msgpack}
+        reply = self.call("ApplyResourceChange", planned=planned, **change)
+        return said(reply)
+
+    def destroy(self, name, state):
+        stored = {"json": json.dumps(state).encode()}
+        opened = self.call("UpgradeResourceState", type_name=name, stored=stored).state
+        prior = {"msgpack": opened.msgpack}
+        return said(self.call("ApplyResourceChange", type_name=name, prior=prior))
 
     def memory(self, figure="VmRSS"):
         """In KiB."""

@@ -195,6 +195,12 @@ class Workspace:
             if c["change"]["actions"] not in (["no-op"], ["open"])
         }
 
+    def warnings(self, *arguments):
+        """All of a plan's, where the plain output would fold those that are alike."""
+        lines = map(json.loads, self.run("plan", "-json", *arguments).stdout.splitlines())
+        found = [line["diagnostic"] for line in lines if line["type"] == "diagnostic"]
+        return " ".join(f"{each['summary']}: {each['detail']}" for each in found)
+
     def actions(self, *arguments):
         return {address: change["actions"] for address, change in self.plan(*arguments).items()}
 

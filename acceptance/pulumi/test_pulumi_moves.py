@@ -5,11 +5,12 @@ import pytest
 from harness.account import LARGE, MEDIUM
 from harness.moves import DISTURBANCES, OTHER_CLASS, NodeWatch, disturbed_run, positions
 
+KEY = "terraform-provider-spot/key"
 SIZES = {
     "fixed": {"desiredServerCount": 8},
     "autoscaled": {"autoscaling": {"minNodes": 1, "maxNodes": 9}},
 }
-pytestmark = pytest.mark.parametrize("size", SIZES)
+EACH_SIZE = pytest.mark.parametrize("size", SIZES)
 
 
 def running_pool(stack, size, **more):
@@ -21,6 +22,7 @@ def running_pool(stack, size, **more):
     return program, pool, NodeWatch(stack.account)
 
 
+@EACH_SIZE
 def test_the_count_of_ready_nodes_never_falls(stack, account, size):
     program, pool, watch = running_pool(stack, size, timeouts={"create": "20s"})
     pool["serverClass"] = LARGE
@@ -35,6 +37,7 @@ def test_the_count_of_ready_nodes_never_falls(stack, account, size):
     stack.assert_no_changes()
 
 
+@EACH_SIZE
 @pytest.mark.parametrize("kind", DISTURBANCES)
 def test_a_disturbance_at_any_request(stack, size, kind, request, record_property):
     """Without --long, at one seeded request after the preview's."""
@@ -43,7 +46,7 @@ def test_a_disturbance_at_any_request(stack, size, kind, request, record_propert
     for position in positions(request, range(8, 20)):
         pool["serverClass"] = OTHER_CLASS[pool["serverClass"]]
         stack.write(program)
-        was_struck = disturbed_run(stack, ["up", "--yes"], kind, position)
+        was_struck, _ = disturbed_run(stack, ["up", "--yes"], kind, position)
         watch.assert_never_fell()
         following = stack.up(program, succeeds=None)
         if following.code:
@@ -58,3 +61,35 @@ def test_a_disturbance_at_any_request(stack, size, kind, request, record_propert
     stack.assert_no_changes()
     assert struck
     record_property("moves disturbed", struck)
+
+
+def test_two_changes_in_one_up_cannot_take_one_key(stack, account):
+    account.add_cloudspace()
+    pool = {"cloudspaceName": "prod", "serverClass": MEDIUM, "desiredServerCount": 1}
+
+    def program(**pools):
+        return {
+            "resources": {
+                name: {"type": "spot:Ondemandnodepool", "properties": pool | {"key": key}}
+                for name, key in pools.items()
+            }
+        }
+
+    stack.up(program(a="a", b="b"))
+    for keys in ({"a": "k", "b": "k"}, {"a": "a", "b": "b", "c": "k", "d": "k"}):
+        stack.up(program(**keys), succeeds=False).says("Two pools have the same key")
+        assert account.writes() == []
+    stack.up(program(a="k", b="b", c="k"), succeeds=False).says("key")
+    keys = [each["metadata"]["annotations"][KEY] for each in account.all("ondemandnodepools")]
+    assert keys.count("k") == 1
+
+
+def test_strict_refuses_to_delete_a_keyed_pool_first(stack, account):
+    program, pool, watch = running_pool(stack, "fixed")
+    stack.run("config", "set", "spot:strict", "true")
+    pool["serverClass"] = LARGE
+    program["resources"]["workers"]["options"] = {"deleteBeforeReplace": True}
+    stack.up(program, succeeds=False).says("is kept, with its 8 nodes", "deleteBeforeReplace")
+    del program["resources"]["workers"]["options"]
+    stack.up(program)
+    watch.assert_one_pool(LARGE, "fixed")

@@ -10,13 +10,6 @@ from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
 GPU = "gpu.vs2.xlargeplusplus-sjc"
 
 
-def warnings_of(tf):
-    """All of them, where the plain output would fold those that are alike."""
-    lines = map(json.loads, tf.run("plan", "-json").stdout.splitlines())
-    found = [line["diagnostic"] for line in lines if line["type"] == "diagnostic"]
-    return " ".join(f"{each['summary']}: {each['detail']}" for each in found)
-
-
 @pytest.mark.parametrize("kind", ["spotnodepool", "vmpool"])
 def test_a_lost_auction_is_reported_and_a_pool_that_is_filling_is_not(tf, account, kind):
     account.switch(held="auction")
@@ -27,7 +20,7 @@ def test_a_lost_auction_is_reported_and_a_pool_that_is_filling_is_not(tf, accoun
     account.set_market(MEDIUM, "0.015")
     account.settle()
     tf.assert_empty_plan()
-    said = warnings_of(tf)
+    said = tf.warnings()
     assert "won 0 of 10 servers. Its bid is 0.012, and the market price is 0.015" in said
     assert "Raise bid_price to 0.02" in said
 
@@ -103,7 +96,7 @@ def test_what_will_not_work_is_warned_of_at_plan(tf):
             autopilotnodepool={"total_vcpus": 6},
         )
     )
-    said = warnings_of(tf)
+    said = tf.warnings()
     for text in ("has space", "Example.com/a", "not fine", "a/b/c", "-dash"):
         assert f'"{text}" is not valid' in said
     assert (said.count("is not valid"), said.count("does not have gpu_enabled")) == (5, 2)
@@ -111,7 +104,7 @@ def test_what_will_not_work_is_warned_of_at_plan(tf):
 
     west["cloudspace"]["gpu_enabled"] = True
     tf.configure(**fleet(**west, spotnodepool={"server_class": GPU, "bid_price": 0.16}))
-    assert not any(each in warnings_of(tf) for each in ("GPU", "divides", "not valid"))
+    assert not any(each in tf.warnings() for each in ("GPU", "divides", "not valid"))
 
 
 def test_what_spot_adds_or_respells_plans_nothing(tf, account):
@@ -290,4 +283,4 @@ def test_a_pool_is_not_judged_by_another_new_cloudspace(tf):
     pool = FLEET["spotnodepool"] | {"server_class": "gp.vs1.medium-lon"}
     tf.configure(cloudspace__other=CLOUDSPACE, cloudspace=london, spotnodepool=pool)
     tf.write('resource "terraform_data" "x" {}')
-    assert "another region" not in warnings_of(tf)
+    assert "another region" not in tf.warnings()

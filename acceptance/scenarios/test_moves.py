@@ -159,15 +159,6 @@ def killed_mid_move(tf, account):
     return pool, watch
 
 
-def test_an_abandoned_successor_is_reported_and_never_joined_by_a_third(tf, account):
-    pool, _ = killed_mid_move(tf, account)
-    tf.configure(spotnodepool=pool)
-    tf.assert_empty_plan().says("A move was left unfinished")
-    tf.configure(spotnodepool=pool | {"server_class": "ch.vs1.xlarge-dfw", "bid_price": 0.02})
-    tf.fails("apply").says("Another move was left unfinished", "server_class")
-    assert len(account.all("spotnodepools")) == 2
-
-
 def test_the_old_pool_waits_for_a_successor_that_was_imported(tf, account):
     _, watch = killed_mid_move(tf, account)
     old = tf.state("spot_spotnodepool.x")["id"]
@@ -192,7 +183,7 @@ def test_a_disturbance_at_any_request_of_a_move(tf, account, size, kind, request
     for position in positions(request, range(10, 22)):
         pool["server_class"] = OTHER_CLASS[pool["server_class"]]
         tf.configure(spotnodepool=pool)
-        was_struck = disturbed_run(tf, ["apply"], kind, position)
+        was_struck, _ = disturbed_run(tf, ["apply"], kind, position)
         watch.assert_never_fell()
         following = tf.run("apply", codes=[0, 1])
         if following.code:

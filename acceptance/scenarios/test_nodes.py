@@ -7,6 +7,7 @@ import pytest
 
 from harness.account import MEDIUM, eventually
 from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
+from harness.pods import Pods
 from sandbox.nodes import is_ready
 
 NODES = {"wait_for_nodes": True}
@@ -112,7 +113,7 @@ def test_no_wait_trusts_the_status_from_before_its_write(tf, account, fast):
         assert len(tf.state("spot_vmpool.x")["servers"]) == count
 
 
-class Workloads:
+class Workloads(Pods):
     """Pods on a drained pool's nodes, and one on another pool's."""
 
     def __init__(self, tf, kind):
@@ -127,35 +128,13 @@ class Workloads:
         (other,) = eventually(
             lambda: {each["metadata"]["name"] for each in account.nodes()} - {*own}
         )
-        self._path = f"/api/v1/namespaces/{account.namespace}/pods"
+        super().__init__(account)
         owner = {"apiVersion": "apps/v1", "kind": "DaemonSet", "name": "d", "uid": "1"}
-        self._add("web", own[0], labels={"app": "web"})
-        self._add("job", own[-1])
-        self._add("daemon", own[0], ownerReferences=[owner])
-        self._add("mirror", own[0], annotations={"kubernetes.io/config.mirror": "1"})
-        self._add("elsewhere", other)
-        self._budget = f"/apis/policy/v1/namespaces/{account.namespace}/poddisruptionbudgets"
-        spec = {"minAvailable": 1, "selector": {"matchLabels": {"app": "web"}}}
-        account.kube.call("POST", self._budget, {"metadata": {"name": "web"}, "spec": spec})
-        self.allow_disruptions(0)
-
-    def _add(self, name, node, **metadata):
-        spec = {"nodeName": node, "terminationGracePeriodSeconds": 0}
-        spec["containers"] = [{"name": "c", "image": "none"}]
-        self.account.kube.call(
-            "POST", self._path, {"metadata": metadata | {"name": name}, "spec": spec}
-        )
-        status = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
-        self.account.kube.call("PATCH", f"{self._path}/{name}/status", {"status": status})
-
-    def allow_disruptions(self, count):
-        status = {"observedGeneration": 1, "disruptionsAllowed": count, "desiredHealthy": 1}
-        self.account.kube.call("PATCH", f"{self._budget}/web/status", {"status": status})
-
-    def pods(self):
-        return {
-            each["metadata"]["name"] for each in self.account.kube.call("GET", self._path)["items"]
-        }
+        self.add_held("web", own[0])
+        self.add("job", own[-1])
+        self.add("daemon", own[0], ownerReferences=[owner])
+        self.add("mirror", own[0], annotations={"kubernetes.io/config.mirror": "1"})
+        self.add("elsewhere", other)
 
     def cordons(self):
         return sum(each["spec"].get("unschedulable", False) for each in self.account.nodes())
@@ -168,7 +147,7 @@ def test_a_drain_honours_budgets_and_puts_things_back(tf, account, fast, kind):
     tf.fails("destroy").says(
         f"{account.namespace}/web (held by a disruption budget)", "its nodes are uncordoned"
     )
-    assert workloads.pods() == {"web", "daemon", "mirror", "elsewhere"}
+    assert workloads.names() == {"web", "daemon", "mirror", "elsewhere"}
     assert (workloads.cordons(), account.requests("DELETE")) == (0, [])
 
     fast(1)
@@ -178,10 +157,10 @@ def test_a_drain_honours_budgets_and_puts_things_back(tf, account, fast, kind):
     tf.finish(running, [1]).says("the run was interrupted")
     assert workloads.cordons() == 0
 
-    workloads.allow_disruptions(1)
+    workloads.allow_disruptions("web", 1)
     account.inject({"kind": "reply", "match": "DELETE", "status": 403})
     tf.fails("destroy").says("Cannot delete", "its nodes are uncordoned")
-    assert (workloads.pods(), workloads.cordons()) == ({"daemon", "mirror", "elsewhere"}, 0)
+    assert (workloads.names(), workloads.cordons()) == ({"daemon", "mirror", "elsewhere"}, 0)
     account.inject()
     tf.run("destroy")
     assert account.all(f"{kind}s") == []

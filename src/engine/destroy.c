@@ -36,6 +36,14 @@ bool spot_destroy(const tf_value **state, tf_call *call) {
             call, NULL, "Another object has its name",
             "The %s in state was already gone. The one that has its name now was left untouched.",
             spot_subject(&op));
+    if (found.status == SPOT_OK && spot_was_made_by_this_run(&op)) {
+        tf_warning(call, NULL, "Kept, since it is in use",
+                   "The %s was to be deleted, but another resource or this one's replacement has "
+                   "just taken it over. It stays as it is, under its new place in state.",
+                   spot_subject(&op));
+        *state = &tf_null;
+        return true;
+    }
     if (!spot_is_gone(found)) {
         if (found.status != SPOT_OK) return spot_fail_to(&op, "delete", found, NULL);
         if (!delete_live_object(&op, *state)) return false;

@@ -5,6 +5,8 @@
 /* The CLI plans a replacement twice: as an update, and then with no prior state. The second plan
  * gets the private state of the first, and nothing else tells it from a create. */
 static const char first_plan_key[] = "first_plan";
+/* The private state of a new object's plan also goes to the delete that comes before its create. */
+static const char new_object_key[] = "plans_new_object";
 
 spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name) {
     int64_t fate = SPOT_UNSEEN;
@@ -80,7 +82,9 @@ void spot_record_plan(spot_op *op, const tf_change *change) {
         spot_set_fate(op, op->name, before == SPOT_REPLACED ? SPOT_REPLACED : SPOT_DESTROYED);
         return;
     }
-    if (!tf_is_null(change->prior)) {
+    if (tf_is_null(change->prior)) {
+        tf_private_set(op->call, new_object_key, &tf_true);
+    } else {
         tf_private_set(op->call, first_plan_key,
                        TF_MAP_OF(op->arena, {"id", tf_string(op->arena, op->name)},
                                  {"replaces", tf_bool(op->replaces)}));
@@ -92,4 +96,25 @@ void spot_record_plan(spot_op *op, const tf_change *change) {
         spot_set_fate(op, name, SPOT_CREATED);
 }
 
-void spot_forget_first_plan(tf_call *call) { tf_private_set(call, first_plan_key, &tf_null); }
+void spot_forget_first_plan(tf_call *call) {
+    tf_private_set(call, first_plan_key, &tf_null);
+    tf_private_set(call, new_object_key, &tf_null);
+}
+
+bool spot_is_deleted_first(const spot_op *op) {
+    return tf_private_get(op->call, new_object_key)->truth;
+}
+
+void spot_note_made(const spot_op *op) { spot_run_note(op->run, "made", op->uid, &tf_true); }
+
+bool spot_was_made_by_this_run(const spot_op *op) {
+    return spot_run_recall(op->run, "made", op->uid)->truth;
+}
+
+void spot_note_failed_successor(const spot_op *op, const char *obstacle, bool has_failed) {
+    spot_run_note(op->run, "failed successors", obstacle, tf_bool(has_failed));
+}
+
+bool spot_has_failed_successor(const spot_op *op, const char *obstacle) {
+    return spot_run_recall(op->run, "failed successors", obstacle)->truth;
+}

@@ -11,7 +11,8 @@ typedef enum {
     SPOT_CREATED,
     SPOT_REPLACED, /* By a new object, which for a kind with chosen names has the same name. */
     SPOT_DESTROYED,
-    SPOT_GONE, /* Not just planned: this run deleted it, or found it missing. */
+    SPOT_DELETING, /* A keyed pool whose delete this run has begun. */
+    SPOT_GONE,     /* Not just planned: this run deleted it, or found it missing. */
 } spot_fate;
 
 spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name);
@@ -27,7 +28,18 @@ bool spot_await_parent_plan(const spot_op *op, const char *parent_name);
 void spot_find_what_is_replaced(spot_op *op, const tf_change *change);
 /* Records a plan that has no errors. */
 void spot_record_plan(spot_op *op, const tf_change *change);
-/* Drops from private state what spot_record_plan put there for the CLI's second plan. */
+/* Drops from private state what spot_record_plan put there for later calls of the same change. */
 void spot_forget_first_plan(tf_call *call);
+/* In a delete: true if Terraform will make the object's replacement afterwards. */
+bool spot_is_deleted_first(const spot_op *op);
+
+/* Notes that a create of this run has made, or carries on with, the object with op->uid. */
+void spot_note_made(const spot_op *op);
+bool spot_was_made_by_this_run(const spot_op *op);
+
+/* Notes whether a create has failed that needed `obstacle`, which is a pool's name or its scoped
+ * key. That pool is then kept, since nothing has taken its place. */
+void spot_note_failed_successor(const spot_op *op, const char *obstacle, bool has_failed);
+bool spot_has_failed_successor(const spot_op *op, const char *obstacle);
 
 #endif

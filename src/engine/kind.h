@@ -31,7 +31,8 @@ typedef struct {
 /* What a feature makes of a refused write. */
 typedef struct {
     const char *advice;
-    tf_millis retry_for; /* How long to keep trying, within the timeout. */
+    tf_millis retry_for;  /* How long to keep trying, within the timeout. */
+    const char *obstacle; /* The name of a pool that is in the way, or NULL. */
 } spot_refusal;
 
 /* One behaviour, with its fields and hooks. Every member may be NULL. Each hook runs for every
@@ -71,8 +72,11 @@ typedef struct {
     /* Whether to delete a new object again after a later step failed. With this hook, a new object
      * whose wait does not finish is always a failure. */
     bool (*undoes_create)(spot_op *op);
-    /* The new object stays after such a failure, and is saved as tainted. */
-    void (*after_tainted_create)(spot_op *op, const tf_value *planned);
+    /* Makes the new object fit to be deleted again. False, after adding why not to the error, if
+     * it must stay. */
+    bool (*before_undo)(spot_op *op, const tf_value *planned);
+    /* Follows any failure of a create. */
+    void (*after_failed_create)(spot_op *op, const tf_value *planned, bool is_tainted);
     /* Fills in the unknown values that the object does not hold. */
     const tf_value *(*after_write)(const spot_op *op, const tf_value *state);
     /* op->live is set. */

@@ -30,7 +30,8 @@ typedef struct {
     tf_millis deadline, written_at;
     /* For a create, a feature may set the object that the new one takes over from. */
     const tf_value *predecessor;
-    bool predecessor_stands; /* It is deleted after this create, not before. */
+    bool predecessor_stands;    /* It is deleted after this create, not before. */
+    const tf_value *autoscaled; /* The earlier pool that has the autoscaler, or NULL. */
 } spot_op;
 
 /* Makes no request. The name is the `id` in `state`, if it has one. */

@@ -84,7 +84,7 @@ static spot_refusal missing_parent(const creation *work) {
                   "The %s \"%s\" does not exist. If this configuration makes it, set %s to that "
                   "resource's id, so that it is made first.",
                   parent->noun, tf_get(work->planned, parent->attribute)->text, parent->attribute),
-        retry_for};
+        retry_for, NULL};
 }
 
 /* A parent that is being deleted counts as missing. */
@@ -102,7 +102,7 @@ static spot_refusal name_conflict(const spot_op *op, const tf_value *other) {
     if (spot_is_being_deleted(other))
         return (spot_refusal){"The one that has this name is still being deleted. Apply again once "
                               "it is gone, or raise timeouts.create.",
-                              SPOT_UNTIL_TIMEOUT};
+                              SPOT_UNTIL_TIMEOUT, NULL};
     const char *advice =
         tf_format(op->arena, "It was left untouched. %s adopt it:\n\n%s",
                   op->kind->name_argument ? "Choose another name, or"
@@ -112,7 +112,7 @@ static spot_refusal name_conflict(const spot_op *op, const tf_value *other) {
         advice =
             tf_format(op->arena, "%s\n\nA replacement that keeps its name must delete first: %s.",
                       advice, spot_how_to_delete_first(op));
-    return (spot_refusal){advice, SPOT_GRACE};
+    return (spot_refusal){advice, SPOT_GRACE, NULL};
 }
 
 static spot_refusal explain_failure(creation *work, spot_result result) {
@@ -156,6 +156,7 @@ static const tf_value *send_until_made(creation *work) {
         refusal = explain_failure(work, result);
     } while (spot_retry_refusal(&work->retries, refusal));
 
+    spot_note_failed_successor(op, refusal.obstacle, true);
     spot_fail_to(op, "create", result, refusal.advice);
     FOR_EACH_HOOK (feature, op->kind, explain_name_conflict) {
         const char *more =

@@ -59,6 +59,10 @@ const char *spot_how_to_apply_others_first(const spot_op *op) {
                               : "apply those first, with -target, or add depends_on here";
 }
 
+const char *spot_how_to_rename(const spot_op *op) {
+    return is_pulumi(op->run) ? "give it an alias" : "add a moved block";
+}
+
 const char *spot_how_to_round_a_bid(const tf_call *call) {
     return is_pulumi(call->provider_data) ? "round it in your program"
                                           : "use provider::spot::round_bid(price, 0.001)";
@@ -71,6 +75,11 @@ const char *spot_id_reference(const spot_op *op, const char *type_name) {
 
 const char *spot_note_on_taint(const spot_op *op) {
     return is_pulumi(op->run) ? "" : " (If it is tainted, untaint it before that apply.)";
+}
+
+const char *spot_how_to_create_first(const spot_op *op) {
+    return is_pulumi(op->run) ? "remove deleteBeforeReplace"
+                              : "add lifecycle { create_before_destroy = true }";
 }
 
 const char *spot_how_to_delete_first(const spot_op *op) {

@@ -20,12 +20,14 @@ const char *spot_import_commands(const spot_op *op);
 const char *spot_how_to_replace(const spot_op *op);
 const char *spot_how_to_refresh(const spot_op *op);
 const char *spot_how_to_apply_others_first(const spot_op *op);
+const char *spot_how_to_rename(const spot_op *op);
 const char *spot_how_to_round_a_bid(const tf_call *call);
 /* How a configuration refers to the id of a resource of this type. */
 const char *spot_id_reference(const spot_op *op, const char *type_name);
 /* A sentence with a space before it, or "". */
 const char *spot_note_on_taint(const spot_op *op);
-/* How to make a replacement delete the old object first. */
+/* How to make a replacement create the new object first, or delete the old one first. */
+const char *spot_how_to_create_first(const spot_op *op);
 const char *spot_how_to_delete_first(const spot_op *op);
 /* Whether a new object that is returned together with an error reaches state, as tainted. */
 bool spot_keeps_failed_creates(const spot_op *op);

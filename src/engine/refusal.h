@@ -23,7 +23,7 @@ bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal);
 #define SPOT_NOT_NOW                                                                               \
     ((spot_refusal){"Spot was still busy with the cloudspace when time ran out. Run again later, " \
                     "or allow more time under timeouts.",                                          \
-                    SPOT_UNTIL_TIMEOUT})
+                    SPOT_UNTIL_TIMEOUT, NULL})
 /* What was in the way may have gone just after the refusal. */
 #define SPOT_ONCE_MORE ((tf_millis)-1)
 

@@ -97,14 +97,18 @@ spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis d
                   .holds_progress = tf_arena_new()};
     spot_wait *seen = &work.seen;
     bool had_failed = op->call->failed;
+    /* Clean-up after Ctrl-C has a short deadline of its own. */
+    bool outlasts_stop = op->api.ignore_cancel && tf_stopped();
     size_t polls = 0;
     while (seen->end == SPOT_WAIT_DONE && !is_finished(&work, op, progress, context)) {
         /* Many waits end at their first poll, so only later ones count towards sharing a list. */
         if (polls == 1) count_waiter(op, 1);
         tf_millis tick = next_tick(polls, deadline);
-        if (polls > 0 && tf_now() >= deadline)
+        bool is_late = polls > 0 && tf_now() >= deadline;
+        if (outlasts_stop && !is_late) tf_sleep_through_stop(tick);
+        if (is_late)
             seen->end = SPOT_WAIT_TIMED_OUT;
-        else if (!tf_sleep_until(tick))
+        else if (!outlasts_stop && !tf_sleep_until(tick))
             seen->end = SPOT_WAIT_INTERRUPTED;
         else
             seen->end = poll_once(&work, op, polls > 0, tick, deadline);

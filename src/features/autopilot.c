@@ -7,10 +7,12 @@
 #include "feature_list.h"
 #include "money.h"
 #include "names.h"
+#include "patch.h"
 #include "pools.h"
 #include "region.h"
 #include "risk.h"
 #include "tfplugin6/text.h"
+#include "wording.h"
 
 static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
 static const tf_value any = TF_STRING_CONSTANT("any");
@@ -113,14 +115,6 @@ static void check_total(spot_op *op, const tf_change *change) {
                           "No class in the region has a size within vcpus_per_node.");
 }
 
-static void check_plan(spot_op *op, const tf_change *change) {
-    check_total(op, change);
-    const char *region = tf_text(tf_get(change->config, "region"));
-    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "region"));
-    if (region && is_new && !op->was_checked)
-        spot_check_parent_region(op, change, "region", "The pool", region);
-}
-
 /* After a change of the node size, the status may still show what Autopilot chose before. */
 static bool fits_spec(tf_arena *arena, const tf_value *allocation, const tf_value *pool) {
     int64_t vcpus = spot_count_at(allocation, "vcpuPerNode"),
@@ -132,6 +126,35 @@ static bool fits_spec(tf_arena *arena, const tf_value *allocation, const tf_valu
     /* Classes have a little under the round figure: 15 GB for 4 vCPUs counts as 4 each. */
     return !ratio || !memory ||
            fabs(strtod(memory, NULL) / (double)vcpus / strtod(ratio, NULL) - 1) < 0.25;
+}
+
+static void warn_of_new_size(spot_op *op, const tf_change *change) {
+    if (!op->name || op->replaces || tf_is_null(change->planned) ||
+        (tf_equal(tf_get(change->prior, "vcpus_per_node"),
+                  tf_get(change->planned, "vcpus_per_node")) &&
+         tf_is_null(spot_newly_planned(change, "memory_per_vcpu"))))
+        return;
+    const tf_value *wanted = spot_new_object(op, change->planned);
+    const tf_value *allocations =
+        tf_dig(spot_get_advisory(op, op->kind->plural, op->name), "status.allocations");
+    int64_t misfits = 0;
+    for (size_t i = 0; i < allocations->count; i++)
+        if (!fits_spec(op->arena, allocations->items[i].value, wanted))
+            misfits += spot_count_at(allocations->items[i].value, "wonNodes");
+    if (misfits)
+        tf_warning(op->call, NULL, "This change takes nodes away",
+                   "The %s has %s of another size, which Autopilot may remove before new ones are "
+                   "ready.",
+                   spot_subject(op), spot_counted(op->arena, misfits, "node"));
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    check_total(op, change);
+    warn_of_new_size(op, change);
+    const char *region = tf_text(tf_get(change->config, "region"));
+    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "region"));
+    if (region && is_new && !op->was_checked)
+        spot_check_parent_region(op, change, "region", "The pool", region);
 }
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {

@@ -127,10 +127,12 @@ static int64_t within_bounds(int64_t number, const tf_value *state) {
 /* While its predecessor stands, a new pool has a fixed count: Spot allows one autoscaling pool, and
  * the autoscaler would take the idle new nodes away again. finish_create turns autoscaling on. */
 static void before_create(spot_op *op, spot_edit *edit) {
-    int64_t start =
-        within_bounds(op->predecessor ? spot_servers_wanted(op->predecessor) : 0, edit->after);
-    edit->after = tf_with(op->arena, edit->after, count, tf_integer(op->arena, start));
-    if (op->predecessor_stands)
+    int64_t start = op->predecessor ? spot_servers_wanted(op->predecessor) : 0;
+    /* A create that carries on may find the handover done, and the pool grown since. */
+    if (op->live && spot_servers_wanted(op->live) > start) start = spot_servers_wanted(op->live);
+    edit->after = tf_with(op->arena, edit->after, count,
+                          tf_integer(op->arena, within_bounds(start, edit->after)));
+    if (op->predecessor_stands && !(op->live && spot_autoscales(op->live)))
         edit->after = tf_with(op->arena, edit->after, "autoscaling", &tf_null);
 }
 
@@ -201,7 +203,7 @@ static void hand_back(spot_op *op, spot_op *old) {
 
 static bool finish_create(spot_op *op, const tf_change *change, const tf_value **pool) {
     if (!op->predecessor_stands || !is_on(change->planned)) return true;
-    spot_op old = spot_op_for_object(op, op->predecessor);
+    spot_op old = spot_op_for_object(op, op->autoscaled ? op->autoscaled : op->predecessor);
     if (!catch_up(op, &old, change, pool)) return false;
 
     /* Stopping half-way would leave the cluster with no autoscaler. */

@@ -32,7 +32,7 @@ static void check_against_class(spot_op *op, const char *bid, const tf_value *cl
     if (!floor)
         spot_warn_of_risk(op, TF_AT("server_class"), "The class has no minimum bid",
                           "%s Spot is reported to refuse every bid for such a class.%s", figures,
-                          spot_nodes_at_stake(op));
+                          op->replaces ? spot_nodes_at_stake(op) : "");
     if (is_auctioned && spot_is_under(on_demand, bid))
         spot_warn_of_risk(op, TF_AT("bid_price"), "Bid is over the on-demand price",
                           "The bid is %s, and an on-demand %s costs %s. If the market rises that "
@@ -52,8 +52,9 @@ static void check_resize(spot_op *op, const char *bid, const tf_value *class) {
         spot_warn_of_risk(
             op, TF_AT("bid_price"), "The bid is now under the minimum",
             "The pool bids %s, and the minimum for %s has risen to %s. Resizing it may release the "
-            "servers that it holds. Raise bid_price to %s in the same change.",
-            bid, spot_name_of(class), floor, spot_next_rung(op->arena, floor));
+            "servers that it holds.%s Raise bid_price to %s in the same change.",
+            bid, spot_name_of(class), floor, spot_nodes_at_stake(op),
+            spot_next_rung(op->arena, floor));
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
@@ -73,7 +74,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
         spot_warn_of_risk(op, TF_AT("bid_price"), "Spot is likely to refuse this bid",
                           "%s meets none of the rules that Spot has had for the steps of a bid. "
                           "The next bid that meets them all is %s.%s",
-                          bid, spot_next_rung(op->arena, bid), spot_nodes_at_stake(op));
+                          bid, spot_next_rung(op->arena, bid),
+                          op->replaces ? spot_nodes_at_stake(op) : "");
     const tf_value *class =
         spot_server_class_advisory(op, tf_text(tf_get(change->planned, "server_class")));
     if (tf_is_null(class)) return;

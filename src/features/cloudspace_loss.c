@@ -50,15 +50,21 @@ static const char *values_left_behind(const spot_op *op, const tf_change *change
 
 /* A pool that depends on the cloudspace is planned after it. So one that is already planned to stay
  * has no such dependency. */
-static void check_pools_that_stay(spot_op *op, const tf_value *pools) {
+static void check_pools_that_stay(spot_op *op, const char *name, const tf_value *pools) {
+    const char *protected = spot_protected_pool_that_stays(op, name);
+    if (protected) {
+        tf_error(
+            op->call, NULL, "Deletion protection is on",
+            "The pool \"%s\" has deletion_protection = true, and Spot would delete it with the "
+            "%s. Keep the %s, or set the pool's deletion_protection to false and apply first.",
+            protected, spot_subject(op), op->kind->noun);
+        return;
+    }
     tf_builder staying = {.arena = op->arena};
-    bool any_protected = false;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
         const char *plural = tf_get(pool, "plural")->text;
-        if (spot_fate_of(op, plural, spot_name_of(pool)) != SPOT_KEPT) continue;
-        tf_push(&staying, pool);
-        any_protected |= spot_is_protected(op, plural, spot_name_of(pool));
+        if (spot_fate_of(op, plural, spot_name_of(pool)) == SPOT_KEPT) tf_push(&staying, pool);
     }
     if (!staying.count) return;
     const char *detail =
@@ -67,10 +73,7 @@ static void check_pools_that_stay(spot_op *op, const tf_value *pools) {
                   "and Spot deletes them with it: %s. Give them %s in place of its name.",
                   spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)),
                   spot_id_reference(op, op->kind->type_name));
-    if (any_protected)
-        tf_error(op->call, NULL, "Deletion protection is on",
-                 "%s At least one has deletion_protection = true.", detail);
-    else if (op->hides_warnings)
+    if (op->hides_warnings)
         tf_error(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
     else
         spot_warn_of_risk(op, NULL, "Nothing orders the pools after their cloudspace", "%s",
@@ -112,13 +115,13 @@ static void warn_of_destruction(spot_op *op, const tf_value *pools) {
 static void check_plan(spot_op *op, const tf_change *change) {
     bool destroys = tf_is_null(change->planned);
     if (!destroys && (!op->replaces || op->was_checked)) return;
-    const tf_value *pools =
-        spot_pools_advisory(op, op->kind->plural, destroys ? op->name : op->replaces);
+    const char *name = destroys ? op->name : op->replaces;
+    const tf_value *pools = spot_pools_advisory(op, op->kind->plural, name);
     if (destroys)
         warn_of_destruction(op, pools);
     else
         warn_of_replacement(op, change, pools);
-    check_pools_that_stay(op, pools);
+    check_pools_that_stay(op, name, pools);
 }
 
 /* After state is lost, adopting the cloudspace alone would make each of its pools a second time. */

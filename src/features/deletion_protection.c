@@ -1,7 +1,10 @@
 /* Refuses to destroy or replace an object. */
 #include "deletion_protection.h"
+#include "fate.h"
 #include "feature_list.h"
+#include "pools.h"
 #include "pulumi.h"
+#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -15,14 +18,33 @@ static const char *topic(const spot_op *op, const char *plural) {
     return tf_format(op->arena, "protected %s", plural);
 }
 
+/* Notes the name of a protected object's parent, or true if it has none. */
 static void on_state_opened(const spot_op *op, const tf_value *state) {
-    bool is_on = tf_get(state, "deletion_protection")->truth;
-    if (is_on || spot_is_protected(op, op->kind->plural, op->name))
-        spot_run_note(op->run, topic(op, op->kind->plural), op->name, tf_bool(is_on));
+    const char *parent = op->kind->parent.attribute;
+    if (tf_get(state, "deletion_protection")->truth)
+        spot_run_note(op->run, topic(op, op->kind->plural), op->name,
+                      parent ? tf_get(state, parent) : &tf_true);
+    else if (spot_is_protected(op, op->kind->plural, op->name))
+        spot_run_note(op->run, topic(op, op->kind->plural), op->name, &tf_null);
 }
 
 bool spot_is_protected(const spot_op *op, const char *plural, const char *name) {
-    return spot_run_recall(op->run, topic(op, plural), name)->truth;
+    return !tf_is_null(spot_run_recall(op->run, topic(op, plural), name));
+}
+
+const char *spot_protected_pool_that_stays(const spot_op *op, const char *parent_name) {
+    for (const spot_pool_type *type = spot_pool_types; type->plural; type++) {
+        if (!tf_text_equal(type->parent_plural, op->kind->plural)) continue;
+        const tf_value *names = spot_run_keys(op->run, op->arena, topic(op, type->plural));
+        for (size_t i = 0; i < names->count; i++) {
+            const char *name = names->items[i].value->text;
+            const tf_value *parent = spot_run_recall(op->run, topic(op, type->plural), name);
+            if (tf_text_equal(tf_text(parent), parent_name) &&
+                spot_fate_of(op, type->plural, name) == SPOT_KEPT)
+                return name;
+        }
+    }
+    return NULL;
 }
 
 static bool refuse(spot_op *op) {

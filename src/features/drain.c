@@ -1,4 +1,7 @@
 /* Moves pods off a pool's nodes before it is deleted, as kubectl drain does. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "feature_list.h"
 #include "pool_nodes.h"
 #include "pools.h"
@@ -72,6 +75,17 @@ static const char *evict_all(spot_op *op, const spot_cluster *cluster, const tf_
                 : NULL;
 }
 
+/* The delete of a deposed or a removed pool goes by its state, which no edit can reach. */
+static const char *how_to_skip(const spot_op *op) {
+    return tf_format(op->arena, "To delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",
+                     op->name);
+}
+
+static bool is_skipped(const spot_op *op) {
+    const char *names = getenv("SPOT_SKIP_DRAIN");
+    return names && strstr(names, op->name);
+}
+
 /* One round. The autoscaler may add nodes meanwhile, so each round lists them again. */
 static const char *drain_progress(spot_op *op, const tf_value *pool, const void *unused) {
     (void)unused;
@@ -79,8 +93,7 @@ static const char *drain_progress(spot_op *op, const tf_value *pool, const void 
     spot_result nodes = spot_read_pool_nodes(&cluster, op, pool);
     if (nodes.status == SPOT_NOT_FOUND) return NULL;
     if (nodes.status == SPOT_NO_CA) {
-        spot_fail_to(op, "drain", nodes,
-                     "Set drain_before_delete to false and apply, to delete it as it is.");
+        spot_fail_to(op, "drain", nodes, how_to_skip(op));
         return NULL;
     }
     if (nodes.status != SPOT_OK)
@@ -97,8 +110,7 @@ static const char *drain_progress(spot_op *op, const tf_value *pool, const void 
     return evict_all(op, &cluster, nodes.body);
 }
 
-static void uncordon(spot_op *op, const tf_value *state) {
-    if (!tf_get(state, "drain_before_delete")->truth) return;
+static void lift_cordons(spot_op *op) {
     op->api = spot_limited(&op->api, TF_MINUTE);
     op->api.ignore_cancel = true;
     spot_cluster cluster;
@@ -121,6 +133,10 @@ static void uncordon(spot_op *op, const tf_value *state) {
                         tf_join_texts(op->arena, spot_node_pool_names(op->arena, op->live))));
 }
 
+static void uncordon(spot_op *op, const tf_value *state) {
+    if (tf_get(state, "drain_before_delete")->truth) lift_cordons(op);
+}
+
 static bool has_a_cluster(spot_op *op) {
     spot_result cloudspace =
         spot_get(&op->api, spot_parents_of(op), spot_parent_name(op->kind, op->live));
@@ -130,22 +146,41 @@ static bool has_a_cluster(spot_op *op) {
 
 static bool before_delete(spot_op *op, const tf_value *state) {
     if (!tf_get(state, "drain_before_delete")->truth || spot_is_being_deleted(op->live) ||
-        !has_a_cluster(op))
+        is_skipped(op) || !has_a_cluster(op))
         return true;
     spot_wait wait = spot_wait_until(op, op->live, op->deadline, drain_progress, NULL);
     if (op->call->failed || wait.end == SPOT_WAIT_DONE || spot_is_gone(wait.last_poll))
         return !op->call->failed;
-    tf_error(
-        op->call, NULL, "The pool could not be drained",
-        "When %s, the %s %s. Make room for the pods or relax their budgets, allow more time under "
-        "timeouts.delete, or set drain_before_delete to false and apply.",
-        wait.end == SPOT_WAIT_INTERRUPTED ? "the run was interrupted" : "time ran out",
-        spot_subject(op), wait.how_far);
+    tf_error(op->call, NULL, "The pool could not be drained",
+             "When %s, the %s %s. Make room for the pods or relax their budgets, and run again. %s",
+             wait.end == SPOT_WAIT_INTERRUPTED ? "the run was interrupted" : "time ran out",
+             spot_subject(op), wait.how_far, how_to_skip(op));
     uncordon(op, state);
     return false;
 }
 
+/* The scheduler may have put pods on the new pool's first nodes, so a rollback always drains. */
+static bool before_undo(spot_op *op, const tf_value *planned) {
+    if (!op->live || !spot_servers_held(op->live) || is_skipped(op) || !has_a_cluster(op))
+        return true;
+    spot_cluster cluster;
+    spot_result nodes = spot_read_pool_nodes(&cluster, op, op->live);
+    const char *how_far = "had nodes that could not be read";
+    if (nodes.status != SPOT_OK && !tf_get(planned, "drain_before_delete")->truth) return true;
+    if (nodes.status == SPOT_OK) {
+        spot_wait wait = spot_wait_until(op, op->live, op->deadline, drain_progress, NULL);
+        if (wait.end == SPOT_WAIT_DONE || spot_is_gone(wait.last_poll)) return true;
+        how_far = wait.how_far;
+    }
+    tf_add_to_error(
+        op->call,
+        tf_format(op->arena, "It could not be drained to be deleted again: it %s.", how_far));
+    lift_cordons(op);
+    return false;
+}
+
 const spot_feature spot_drain = {
+    .before_undo = before_undo,
     .fields = fields,
     .before_delete = before_delete,
     .after_failed_delete = uncordon,

@@ -20,8 +20,8 @@ extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscal
     spot_server_class, spot_server_count, spot_servers_won, spot_shortfall;
 extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,
     spot_on_demand_price;
-extern const spot_feature spot_drain, spot_follows_parent, spot_key_check, spot_pool_replacement,
-    spot_rollback, spot_succession, spot_twin_pools, spot_unfinished_move;
+extern const spot_feature spot_drain, spot_follows_parent, spot_key_check, spot_node_loss,
+    spot_pool_replacement, spot_rollback, spot_succession, spot_twin_pools, spot_unfinished_move;
 
 /* For virtual machines. */
 extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;

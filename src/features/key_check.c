@@ -9,16 +9,18 @@
 #include "feature_list.h"
 #include "key_holders.h"
 #include "names.h"
+#include "node_loss.h"
 #include "pool_key.h"
 #include "pulumi.h"
 #include "tfplugin6/text.h"
+#include "unfinished_move.h"
 #include "whole_lists.h"
 
 // clang-format off
 static const spot_field fields[] = {
     {.name = "key_check", .type = TF_STRING, .flags = STABLE,
      .doc = "For the provider's own use: it stops an apply that would give a second pool this "
-            "`key`. Null unless the pool took its key over from another."},
+            "`key`. Null after the next refresh."},
     {0},
 };
 // clang-format on
@@ -34,40 +36,47 @@ static bool may_be(const tf_value *planned, const char *live) {
     return live && (tf_is_unknown(planned) || tf_text_equal(tf_text(planned), live));
 }
 
+static spot_fate fate_of(const spot_op *op, const tf_value *pool) {
+    return spot_fate_of(op, op->kind->plural, spot_name_of(pool));
+}
+
 static bool may_hold_key(const tf_value *pool, const void *context) {
     const search *work = context;
     const spot_kind *kind = work->op->kind;
     return !spot_is_being_deleted(pool) &&
            may_be(tf_get(work->planned, "key"), spot_key_of(pool)) &&
-           may_be(tf_get(work->planned, kind->parent.attribute), spot_parent_name(kind, pool));
+           may_be(tf_get(work->planned, kind->parent.attribute), spot_parent_name(kind, pool)) &&
+           fate_of(work->op, pool) != SPOT_GONE;
 }
 
-static bool is_seen(const spot_op *op, const tf_value *pool) {
-    return spot_fate_of(op, op->kind->plural, spot_name_of(pool)) != SPOT_UNSEEN;
-}
-
-static bool takes_over_from_a_pool_in_state(const void *context) {
-    const search *work = context;
+/* The holder that the new pool takes over from, as far as this run has seen, or NULL. */
+static const tf_value *own_holder(const search *work) {
+    const spot_op *op = work->op;
+    tf_builder going = {.arena = op->arena};
     for (size_t i = 0; i < work->holders->count; i++) {
         const tf_value *pool = work->holders->items[i].value;
-        if (is_seen(work->op, pool) &&
-            (work->is_first_plan || spot_needs_replacing(work->op, pool, work->planned)))
-            return true;
+        if (tf_text_equal(spot_name_of(pool), op->replaces)) return pool;
+        if (spot_is_going(op, op->kind->plural, pool)) tf_push(&going, pool);
     }
-    return false;
+    return spot_newest_pool(tf_build(&going, TF_LIST));
+}
+
+static bool newest_has_a_plan(const void *context) {
+    const search *work = context;
+    spot_fate fate = fate_of(work->op, spot_newest_pool(work->holders));
+    return fate != SPOT_UNSEEN && fate != SPOT_IN_STATE;
 }
 
 /* A pool that the apply would take for the predecessor, or that would fail a replacement half-way.
- * Of the two ends of a move, this is the older: once that is imported, the move resumes. */
+ */
 static const tf_value *holder_in_the_way(const search *work) {
-    const tf_value *found = NULL;
+    tf_builder found = {.arena = work->op->arena};
     for (size_t i = 0; i < work->holders->count; i++) {
         const tf_value *pool = work->holders->items[i].value;
-        if ((work->op->replaces || spot_needs_replacing(work->op, pool, work->planned)) &&
-            (!found || spot_is_successor(found, pool)))
-            found = pool;
+        if (work->op->replaces || spot_needs_replacing(work->op, pool, work->planned))
+            tf_push(&found, pool);
     }
-    return found;
+    return spot_oldest_pool(tf_build(&found, TF_LIST));
 }
 
 /* Not advisory, since the apply of a move cannot go on without the answer. */
@@ -91,6 +100,8 @@ static const tf_value *challenge(spot_op *op, const search *work, const tf_value
                  spot_how_to_destroy_despite_plan(op));
         return &tf_null;
     }
+    /* If Terraform lets the create begin, that takes this note back. */
+    spot_note_failed_successor(op, spot_scoped_key(op, work->planned), true);
     return tf_string(op->arena,
                      tf_format(op->arena,
                                "The key is taken. Unless this run replaces the pool that has it, "
@@ -98,18 +109,58 @@ static const tf_value *challenge(spot_op *op, const search *work, const tf_value
                                spot_import_commands(&other), spot_random_uuid(op->arena)));
 }
 
+/* A pool that stays gives its key up in an update, which nothing orders before this create. */
+static const tf_value *wait_for_handover(spot_op *op, const tf_value *holder) {
+    if (op->replaces)
+        tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
+                 "The pool \"%s\" has the key \"%s\". Choose another key, or take it from that "
+                 "pool first, in a run of its own. %s",
+                 spot_name_of(holder), spot_key_of(holder), spot_how_to_destroy_despite_plan(op));
+    return &tf_null;
+}
+
+/* With its key or its parent unknown, the new pool may turn out to have any holder's. It may take
+ * over only if no other pool than the one that it replaces could be mistaken for that one. */
+static const tf_value *check_for_unknown_key(const search *work, const tf_value *own) {
+    const spot_op *op = work->op;
+    if (!op->replaces) return &tf_null;
+    for (size_t i = 0; i < work->holders->count; i++) {
+        const tf_value *pool = work->holders->items[i].value;
+        bool is_family =
+            own && tf_text_equal(spot_name_of(own), op->replaces) &&
+            tf_text_equal(spot_key_of(pool), spot_key_of(own)) &&
+            tf_text_equal(spot_parent_name(op->kind, pool), spot_parent_name(op->kind, own));
+        if (!is_family) return &tf_null;
+    }
+    return &tf_unknown;
+}
+
 static const tf_value *check_for(spot_op *op, const tf_change *change) {
-    if (tf_is_null(tf_get(change->planned, "key")) || !spot_hides_predecessors(op)) return &tf_null;
+    if (tf_is_null(tf_get(change->planned, "key"))) return &tf_null;
+    bool is_needed = spot_hides_predecessors(op);
     search work = {
         .op = op,
         .planned = change->planned,
-        .is_first_plan =
-            op->replaces || spot_run_is_planning(op->run) || !tf_is_wholly_known(change->config),
+        .is_first_plan = op->replaces || spot_run_is_planning(op->run) ||
+                         !tf_is_wholly_known(change->config) || !is_needed,
     };
     work.holders = find_holders(op, &work);
-    const tf_value *holder = spot_scoped_key(op, change->planned) ? holder_in_the_way(&work) : NULL;
-    if (holder) spot_run_await(op->run, 500, takes_over_from_a_pool_in_state, &work);
-    if (takes_over_from_a_pool_in_state(&work)) return &tf_unknown;
+    bool is_known = spot_scoped_key(op, change->planned);
+    if (work.holders->count && is_known && is_needed && !op->replaces)
+        spot_run_await(op->run, 500, newest_has_a_plan, &work);
+    const tf_value *own = own_holder(&work);
+    if (!is_known && (!is_needed || tf_is_null(check_for_unknown_key(&work, own)))) return &tf_null;
+    if (own && fate_of(op, own) == SPOT_DELETING) return &tf_null;
+    if (own && !spot_check_unfinished(op, change, work.holders, own, work.is_first_plan))
+        return &tf_null;
+    if (!is_needed) return &tf_null;
+
+    if (own && fate_of(op, own) == SPOT_IN_STATE && !op->replaces) spot_warn_of_taint(op, own);
+    if (own || !is_known) return &tf_unknown;
+    const tf_value *holder = holder_in_the_way(&work);
+    if (holder && op->replaces) spot_run_await(op->run, 500, newest_has_a_plan, &work);
+    if (holder && own_holder(&work)) return &tf_unknown;
+    if (holder && fate_of(op, holder) == SPOT_KEPT) return wait_for_handover(op, holder);
     if (holder) return challenge(op, &work, holder);
     return op->replaces ? &tf_unknown : &tf_null;
 }
@@ -124,8 +175,15 @@ static const tf_value *after_write(const spot_op *op, const tf_value *state) {
                    tf_unknowns_as_null(op->arena, tf_get(state, "key_check")));
 }
 
+/* A create must return what its plan said, so a refresh is the first chance to clear it. */
+static const tf_value *after_read(const spot_op *op, const tf_value *prior, const tf_value *state) {
+    (void)prior;
+    return tf_with(op->arena, state, "key_check", &tf_null);
+}
+
 const spot_feature spot_key_check = {
     .fields = fields,
     .finish_plan = finish_plan,
     .after_write = after_write,
+    .after_read = after_read,
 };

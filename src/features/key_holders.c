@@ -8,11 +8,6 @@
 #include "refusal.h"
 #include "tfplugin6/text.h"
 
-bool spot_is_successor(const tf_value *pool, const tf_value *of) {
-    return of && spot_uid_of(of) &&
-           tf_text_equal(tf_text(tf_dig(pool, SPOT_PREDECESSOR_PATH)), spot_uid_of(of));
-}
-
 const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
                                       const tf_value *wanted) {
     for (const spot_field *each = op->kind->fields; each->name; each++) {
@@ -35,9 +30,30 @@ static spot_fate fate_of(const spot_op *op, const tf_value *pool) {
     return spot_fate_of(op, tf_get(pool, "plural")->text, spot_name_of(pool));
 }
 
-static bool is_seen_to_go(const spot_op *op, const tf_value *pool) {
-    spot_fate fate = fate_of(op, pool);
-    return fate == SPOT_IN_STATE || fate == SPOT_REPLACED || fate == SPOT_DESTROYED;
+bool spot_is_going(const spot_op *op, const char *plural, const tf_value *pool) {
+    spot_fate fate = spot_fate_of(op, plural, spot_name_of(pool));
+    return fate == SPOT_IN_STATE || fate == SPOT_REPLACED || fate == SPOT_DESTROYED ||
+           fate == SPOT_DELETING;
+}
+
+static bool is_going(const spot_op *op, const tf_value *pool) {
+    return spot_is_going(op, tf_get(pool, "plural")->text, pool);
+}
+
+static const char *deleted_topic(const spot_op *op) {
+    return tf_format(op->arena, "deleted %s", op->kind->plural);
+}
+
+/* Of several, the newest is the one that served. */
+void spot_note_deleted_holder(const spot_op *op, const tf_value *state) {
+    const tf_value *earlier = spot_deleted_holder(op, state);
+    if (!earlier || !spot_is_successor(earlier, op->live))
+        spot_run_note(op->run, deleted_topic(op), spot_scoped_key(op, state), op->live);
+}
+
+const tf_value *spot_deleted_holder(const spot_op *op, const tf_value *state) {
+    const tf_value *pool = spot_run_recall(op->run, deleted_topic(op), spot_scoped_key(op, state));
+    return tf_is_null(pool) ? NULL : pool;
 }
 
 static bool is_of_this_kind(const spot_op *op, const tf_value *pool) {
@@ -69,38 +85,52 @@ static spot_result read_holders(const spot_op *op, const tf_value *state) {
     return spot_success(tf_build(&found, TF_LIST));
 }
 
-/* Of the two ends of an unfinished move, the newer one if this run has seen it go. Otherwise the
- * older one, which is the one in state after a killed run. */
-static const tf_value *find_predecessor(const spot_op *op, const tf_value *pools,
+/* With create_before_destroy, the apply sees nothing of the old pool. A key_check then vouches that
+ * the plan did. */
+static bool may_take_over(const spot_op *op, const tf_value *pool, const tf_value *wanted) {
+    return is_going(op, pool) ||
+           (fate_of(op, pool) == SPOT_UNSEEN && !tf_is_null(tf_get(wanted, "key_check")) &&
+            spot_needs_replacing(op, pool, wanted));
+}
+
+/* `family` is the pools of this kind that have the key. The newest one decides:
+ *
+ *   it is as wanted, and what it replaces is going     an earlier try made it: carry on with it
+ *   it is going itself                                 it is the predecessor
+ *   otherwise                                          it is a stranger
+ *
+ * The first row also fits a pool that is in state, beside a deposed one. spot_key_check refuses
+ * the plan that would replace such a pool by its like. */
+static spot_key_holders place_in_family(const spot_op *op, const tf_value *family,
                                         const tf_value *wanted) {
-    const tf_value *seen = NULL, *inferred = NULL;
-    for (size_t i = 0; i < pools->count; i++) {
-        const tf_value *pool = pools->items[i].value;
-        if (!is_of_this_kind(op, pool)) continue;
-        if (is_seen_to_go(op, pool) && (!seen || spot_is_successor(pool, seen))) seen = pool;
-        if (fate_of(op, pool) == SPOT_UNSEEN && !tf_is_null(tf_get(wanted, "key_check")) &&
-            spot_needs_replacing(op, pool, wanted) &&
-            (!inferred || spot_is_successor(inferred, pool)))
-            inferred = pool;
-    }
-    return seen ? seen : inferred;
+    const tf_value *newest = spot_newest_pool(family), *deleted = spot_deleted_holder(op, wanted);
+    if (!newest) return (spot_key_holders){0};
+    const tf_value *before = spot_predecessor_in(family, newest);
+    bool is_unseen = fate_of(op, newest) == SPOT_UNSEEN;
+    if (is_unseen && !spot_needs_replacing(op, newest, wanted) &&
+        (before ? may_take_over(op, before, wanted) : spot_is_successor(newest, deleted)))
+        return (spot_key_holders){.predecessor = before, .successor = newest};
+    bool is_deposed = is_unseen && deleted && spot_is_successor(deleted, newest);
+    return (spot_key_holders){.predecessor =
+                                  is_deposed || may_take_over(op, newest, wanted) ? newest : NULL};
 }
 
 static spot_key_holders sort_holders(const spot_op *op, const tf_value *pools,
                                      const spot_edit *edit) {
-    const tf_value *old =
-        tf_is_null(edit->before) ? find_predecessor(op, pools, edit->after) : NULL;
-    spot_key_holders sorted = {.predecessor = old};
+    tf_builder family = {.arena = op->arena}, strangers = {.arena = op->arena};
+    for (size_t i = 0; tf_is_null(edit->before) && i < pools->count; i++)
+        if (is_of_this_kind(op, pools->items[i].value)) tf_push(&family, pools->items[i].value);
+    spot_key_holders sorted = place_in_family(op, tf_build(&family, TF_LIST), edit->after);
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
-        /* The predecessor's own predecessor is one that the CLI has deposed, and deletes later. */
-        if (pool == old || is_seen_to_go(op, pool) || (old && spot_is_successor(old, pool)))
-            continue;
-        if (spot_is_successor(pool, old))
-            sorted.successor = pool;
-        else if (!sorted.stranger || spot_is_successor(sorted.stranger, pool))
-            sorted.stranger = pool;
+        /* Older pools of the family are deposed, and the CLI deletes them later. */
+        bool is_family = (sorted.predecessor || sorted.successor) && is_of_this_kind(op, pool) &&
+                         (is_going(op, pool) || fate_of(op, pool) == SPOT_UNSEEN);
+        if (is_family && pool != sorted.successor && spot_autoscales(pool))
+            sorted.autoscaled = pool;
+        if (!is_family && !is_going(op, pool)) tf_push(&strangers, pool);
     }
+    sorted.stranger = spot_oldest_pool(tf_build(&strangers, TF_LIST));
     return sorted;
 }
 

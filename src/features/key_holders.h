@@ -3,9 +3,8 @@
 #define SPOT_FEATURES_KEY_HOLDERS_H
 
 #include "kind.h"
+#include "lineage.h"
 
-/* Holds the uid of the pool that this one was made to replace. */
-#define SPOT_PREDECESSOR_PATH "metadata.annotations.terraform-provider-spot/replaces"
 /* Set on a pool that was saved as tainted. */
 #define SPOT_TAINTED_PATH "metadata.annotations.terraform-provider-spot/tainted"
 
@@ -13,14 +12,20 @@
 typedef struct {
     const tf_value *predecessor; /* The pool that a create replaces. */
     const tf_value *successor;   /* What an earlier try at the same create left behind. */
+    const tf_value *autoscaled;  /* The earlier pool that has the autoscaler. */
     const tf_value *stranger;    /* A pool that is in the way. */
 } spot_key_holders;
 
 /* For the key in `edit->after`. False after reporting a failure. */
 bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit *edit);
 
-/* True if `pool` was made to replace `of`, which may be NULL. */
-bool spot_is_successor(const tf_value *pool, const tf_value *of);
+/* True if this run has seen the pool in state, and has not planned to keep it. */
+bool spot_is_going(const spot_op *op, const char *plural, const tf_value *pool);
+/* Notes the pool that this run deletes under the key in `state`, for a replacement that follows. */
+void spot_note_deleted_holder(const spot_op *op, const tf_value *state);
+/* That pool, which the run owns, or NULL. */
+const tf_value *spot_deleted_holder(const spot_op *op, const tf_value *state);
+
 /* The first attribute in which `pool` could not be changed to match `wanted`, or NULL. */
 const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
                                       const tf_value *wanted);

@@ -95,11 +95,11 @@ static bool before_delete(spot_op *op, const tf_value *state) {
     spot_set_deadline(op, spot_deadline(state, "delete", SPOT_DEFAULT_TIMEOUT));
     if (op->call->failed || wait.end == SPOT_WAIT_DONE || spot_is_gone(wait.last_poll))
         return !op->call->failed;
-    return tf_error(
-        op->call, NULL, "The next pool is not ready",
-        "The %s is kept, because its successor \"%s\" %s. Run again to wait for that. To give the "
-        "move up, delete the successor first.",
-        spot_subject(op), next.name, wait.how_far ? wait.how_far : "could not be read");
+    return tf_error(op->call, NULL, "The next pool is not ready",
+                    "The %s is kept, because its successor \"%s\" %s. Run again to wait for that, "
+                    "or replace the "
+                    "successor by a pool that can become ready.",
+                    spot_subject(op), next.name, wait.how_far ? wait.how_far : "could not be read");
 }
 
 const spot_feature spot_node_readiness = {

@@ -56,7 +56,8 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
                 "give it a key, and apply that before the change. Otherwise it must be "
                 "deleted first: %s.",
                 spot_name_of(other), spot_how_to_delete_first(op)),
-            spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE};
+            spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE,
+            tf_copy_text(op->arena, spot_name_of(other))};
     tf_arena_free(scratch.arena);
     return refusal;
 }

@@ -40,19 +40,25 @@ const char *spot_scoped_key(const spot_op *op, const tf_value *state) {
                          : NULL;
 }
 
+bool spot_refuse_shared_key(spot_op *op, const tf_value *state) {
+    return tf_error(op->call, TF_AT("key"), "Two pools have the same key",
+                    "Another pool of this configuration has the key \"%s\" in the %s \"%s\". Give "
+                    "each its own. %s",
+                    tf_get(state, "key")->text, op->kind->parent.noun, parent_in(op, state),
+                    spot_how_to_destroy_despite_plan(op));
+}
+
 static void check_no_other_resource_has_it(spot_op *op, const tf_change *change) {
     /* A replacement claims the key in its second plan. */
-    if (!spot_plans_each_resource_once(op) || tf_change_replaces(change)) return;
+    if (tf_change_replaces(change)) return;
     const char *own = op->name ? op->name : op->replaces;
-    const tf_value *claim = tf_string(op->arena, own ? own : "a new pool");
+    const tf_value *claim = own ? tf_string(op->arena, own) : &tf_true;
+    /* Pulumi's --replace plans a pool as it is and then as new, which must not clash. */
+    const char *topic = own || spot_plans_each_resource_once(op) ? "keys" : "keys of new pools";
     const tf_value *earlier =
-        spot_run_note(op->run, "keys", spot_scoped_key(op, change->planned), claim);
+        spot_run_note(op->run, topic, spot_scoped_key(op, change->planned), claim);
     if (!tf_is_null(earlier) && !(own && tf_equal(earlier, claim)))
-        tf_error(op->call, TF_AT("key"), "Two pools have the same key",
-                 "Another pool of this configuration has the key \"%s\" in the %s \"%s\". Give "
-                 "each its own. %s",
-                 tf_get(change->planned, "key")->text, op->kind->parent.noun,
-                 parent_in(op, change->planned), spot_how_to_destroy_despite_plan(op));
+        spot_refuse_shared_key(op, change->planned);
 }
 
 const spot_feature spot_pool_key = {

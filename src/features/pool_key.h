@@ -8,5 +8,7 @@
 const char *spot_key_of(const tf_value *pool);
 /* Such as "cloudspaces/prod/workers", or NULL if `state` has no key or its parent is unknown. */
 const char *spot_scoped_key(const spot_op *op, const tf_value *state);
+/* Reports that two resources have the key in `state`, and returns false. */
+bool spot_refuse_shared_key(spot_op *op, const tf_value *state);
 
 #endif

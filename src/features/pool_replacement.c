@@ -1,11 +1,7 @@
-/* Replacing a pool takes its nodes away. This says how many, and refuses a plan that would
- * delete the pool and then fail to make the next one. */
-#include <inttypes.h>
-
+/* Refuses a plan that would delete a pool and then fail to make the next one. */
+#include "pool_replacement.h"
 #include "fate.h"
 #include "feature_list.h"
-#include "pool_replacement.h"
-#include "pools.h"
 #include "pulumi.h"
 #include "risk.h"
 
@@ -16,26 +12,6 @@ static const char *doubtful_topic(const spot_op *op, const char *plural) {
 void spot_note_doubtful_update(const spot_op *op, const char *attribute) {
     spot_run_note(op->run, doubtful_topic(op, op->kind->plural), op->name,
                   tf_string(op->arena, attribute));
-}
-
-/* Null if it cannot be read. */
-static const tf_value *old_pool(spot_op *op) {
-    if (!op->live) {
-        const tf_value *pool = spot_get_advisory(op, op->kind->plural, op->replaces);
-        if (tf_is_null(pool)) return pool;
-        op->live = pool;
-    }
-    return op->live;
-}
-
-const char *spot_nodes_at_stake(spot_op *op) {
-    if (!op->replaces) return "";
-    const tf_value *pool = old_pool(op);
-    int64_t count = spot_servers_held(pool);
-    const char *nodes = tf_is_null(pool) ? "whatever nodes it has"
-                                         : tf_format(op->arena, "its %" PRId64 " node%s", count,
-                                                     count == 1 ? "" : "s");
-    return tf_format(op->arena, " This plan deletes the %s, with %s.", spot_subject(op), nodes);
 }
 
 const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change) {
@@ -87,36 +63,10 @@ static void check_new_parent(spot_op *op, const tf_change *change) {
             op, tf_format(op->arena, "The %s \"%s\" could not be found", parent->noun, name));
 }
 
-/* The provider cannot see create_before_destroy, so it trusts the two settings that go with it. */
-static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
-    const tf_value *key = tf_get(change->planned, "key");
-    const tf_value *waits = spot_find_field(op->kind->fields, "wait_for_nodes")
-                                ? tf_get(change->planned, "wait_for_nodes")
-                                : tf_get(change->planned, "wait_until_ready");
-    return waits->truth && tf_is_present(key) && tf_equal(key, tf_get(change->prior, "key"));
-}
-
 static void check_plan(spot_op *op, const tf_change *change) {
     if (!op->replaces || op->was_checked) return;
     check_parent_update(op, change);
     check_new_parent(op, change);
-    if (op->call->failed || is_set_up_to_move(op, change)) return;
-    if (op->hides_warnings && !spot_is_strict(op)) return;
-
-    /* A parent that is going has a warning of its own, which counts these nodes. */
-    const spot_parent *parent = &op->kind->parent;
-    spot_fate fate =
-        spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
-    if (fate == SPOT_REPLACED || fate == SPOT_DESTROYED) return;
-    const tf_value *pool = old_pool(op);
-    if (!tf_is_null(pool) && !spot_servers_held(pool)) return;
-    bool has_nodes = spot_find_field(op->kind->fields, "wait_for_nodes");
-    spot_warn_of_risk(
-        op, NULL, "Replacing this pool takes its nodes away",
-        "New servers can take 45 minutes to be ready.%s To keep the old ones until then, first "
-        "apply key and %s = true by themselves, and let the new pool be made before the old one "
-        "is deleted.",
-        spot_nodes_at_stake(op), has_nodes ? "wait_for_nodes" : "wait_until_ready");
 }
 
 const spot_feature spot_pool_replacement = {.check_plan = check_plan};

@@ -2,10 +2,7 @@
 #ifndef SPOT_FEATURES_POOL_REPLACEMENT_H
 #define SPOT_FEATURES_POOL_REPLACEMENT_H
 
-#include "kind.h"
-
-/* A sentence on the nodes that this plan's replacement takes away, or "" if it replaces nothing. */
-const char *spot_nodes_at_stake(spot_op *op);
+#include "node_loss.h"
 
 /* The spot_pools_of the new pool's parent. Null if the plan replaces nothing, or on any failure. */
 const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change);

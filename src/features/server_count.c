@@ -22,10 +22,12 @@ static void adjust_plan(spot_op *op, tf_change *change) {
 }
 
 static bool before_write(spot_op *op, spot_edit *edit) {
+    const tf_value *model = op->predecessor;
+    if (op->live && (!model || spot_servers_wanted(op->live) > spot_servers_wanted(model)))
+        model = op->live;
     if (tf_is_null(edit->before) && !tf_is_present(tf_get(edit->after, "desired_server_count")))
-        edit->after = tf_with(
-            op->arena, edit->after, "desired_server_count",
-            op->predecessor ? tf_integer(op->arena, spot_servers_wanted(op->predecessor)) : &one);
+        edit->after = tf_with(op->arena, edit->after, "desired_server_count",
+                              model ? tf_integer(op->arena, spot_servers_wanted(model)) : &one);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* A keyed pool's UUID follows from its key, so it cannot be made twice, and a replacement knows
  * which pool it takes over from. It needs spot_pool_key and spot_key_check. */
 #include "failure.h"
+#include "fate.h"
 #include "feature_list.h"
 #include "guarded_writes.h"
 #include "key_holders.h"
@@ -9,31 +10,35 @@
 #include "pool_replacement.h"
 #include "pulumi.h"
 #include "tfplugin6/text.h"
+#include "unfinished_move.h"
 
 static bool refuse_taken_key(spot_op *op, const spot_edit *edit, const tf_value *holder) {
     const spot_parent *parent = &op->kind->parent;
+    spot_note_failed_successor(op, spot_name_of(holder), true);
     tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
-             "The pool \"%s\" has the key \"%s\" in the %s \"%s\". Nothing was changed. If that is "
-             "another pool, choose another key.",
+             "The pool \"%s\" has the key \"%s\" in the %s \"%s\". Nothing was changed.",
              spot_name_of(holder), spot_key_of(holder), parent->noun,
              tf_get(edit->after, parent->attribute)->text);
-    if (!tf_is_null(edit->before) ||
-        !tf_text_equal(tf_get(holder, "plural")->text, op->kind->plural))
-        return false;
+    bool may_be_own =
+        tf_is_null(edit->before) && tf_text_equal(tf_get(holder, "plural")->text, op->kind->plural);
+    if (may_be_own && spot_hides_predecessors(op) && !spot_needs_replacing(op, holder, edit->after))
+        tf_add_to_error(
+            op->call,
+            tf_format(op->arena,
+                      "If the plan said that it must be replaced: the new pool would be just like "
+                      "it. That happens when a value such as server_class was not known at plan, "
+                      "and has turned out the same. Plan again, now that it is known. To avoid "
+                      "this, apply what the value comes from first, with -target.\n\n"
+                      "If you used -replace or taint: change key in the same run, or untaint it, "
+                      "or let it go first: %s.",
+                      spot_how_to_delete_first(op)));
+    tf_add_to_error(op->call, "If that is another pool, choose another key.");
+    if (!may_be_own) return false;
     spot_op other = spot_op_for_object(op, holder);
-    tf_add_to_error(
-        op->call,
-        tf_format(op->arena, "If an earlier run made it for this resource, adopt it:\n\n%s",
-                  spot_import_commands(&other)));
-    if (!spot_hides_predecessors(op)) return false;
-    tf_add_to_error(
-        op->call,
-        spot_needs_replacing(op, holder, edit->after)
-            ? "If this plan replaces it, apply again."
-            : tf_format(op->arena,
-                        "To replace it by a pool just like it, change key in the same run. Or let "
-                        "it go first: %s.",
-                        spot_how_to_delete_first(op)));
+    tf_add_to_error(op->call, tf_format(op->arena,
+                                        "If you renamed its resource, %s. If state has lost it, "
+                                        "adopt it:\n\n%s",
+                                        spot_how_to_rename(op), spot_import_commands(&other)));
     return false;
 }
 
@@ -56,20 +61,6 @@ static void check_other_kinds(spot_op *op, const tf_change *change) {
     }
 }
 
-static bool resume_with(spot_op *op, const spot_edit *edit, const tf_value *successor) {
-    const char *differs = spot_immutable_difference(op, successor, edit->after);
-    if (differs)
-        return tf_error(op->call, TF_AT(differs), "Another move was left unfinished",
-                        "An earlier run made the pool \"%s\" to replace this one, with another %s. "
-                        "Nothing was changed. Finish that move by setting %s as it was then, or "
-                        "delete that pool in the Spot console.",
-                        spot_name_of(successor), differs, differs);
-    op->live = successor;
-    op->name = spot_name_of(successor);
-    op->uid = spot_uid_of(successor);
-    return true;
-}
-
 /* Runs that race derive the same name, and Spot lets only one of them have it. */
 static bool derive_name(spot_op *op, const tf_value *state) {
     const char *after = op->predecessor_stands ? spot_uid_of(op->predecessor) : NULL;
@@ -88,23 +79,30 @@ static bool derive_name(spot_op *op, const tf_value *state) {
     }
 }
 
-static const char *deleted_topic(const spot_op *op) {
-    return tf_format(op->arena, "deleted %s", op->kind->plural);
+/* Lists lag behind this run's own writes, so two of its calls could both find the key free. */
+static bool claim_key(spot_op *op, const tf_value *state) {
+    return !spot_run_note(op->run, "written keys", spot_scoped_key(op, state), &tf_true)->truth ||
+           spot_refuse_shared_key(op, state);
 }
 
 static bool before_write(spot_op *op, spot_edit *edit) {
     const tf_value *key = tf_get(edit->after, "key");
     if (!tf_text(key) || tf_equal(key, tf_get(edit->before, "key"))) return true;
+    spot_note_failed_successor(op, spot_scoped_key(op, edit->after), false);
     spot_key_holders found = {0};
     if (!spot_find_key_holders(&found, op, edit)) return false;
     if (found.stranger) return refuse_taken_key(op, edit, found.stranger);
+    if (!claim_key(op, edit->after)) return false;
     if (!tf_is_null(edit->before)) return true;
 
-    const tf_value *deleted =
-        spot_run_recall(op->run, deleted_topic(op), spot_scoped_key(op, edit->after));
     op->predecessor_stands = found.predecessor;
-    op->predecessor = found.predecessor || tf_is_null(deleted) ? found.predecessor : deleted;
-    return found.successor ? resume_with(op, edit, found.successor) : derive_name(op, edit->after);
+    op->predecessor = found.predecessor ? found.predecessor : spot_deleted_holder(op, edit->after);
+    op->autoscaled = found.autoscaled;
+    if (!found.successor) return derive_name(op, edit->after);
+    op->live = found.successor;
+    op->name = spot_name_of(found.successor);
+    op->uid = spot_uid_of(found.successor);
+    return true;
 }
 
 static const tf_value *complete_object(spot_op *op, const tf_value *object) {
@@ -113,16 +111,45 @@ static const tf_value *complete_object(spot_op *op, const tf_value *object) {
                         tf_string(op->arena, spot_uid_of(op->predecessor)));
 }
 
-/* If this is a replacement that deletes first, the next pool starts from this one's count. */
-static bool before_delete(spot_op *op, const tf_value *state) {
-    spot_run_note(op->run, deleted_topic(op), spot_scoped_key(op, state),
-                  TF_MAP_OF(op->arena, {"spec", tf_get(op->live, "spec")}));
+static bool finish_create(spot_op *op, const tf_change *change, const tf_value **pool) {
+    (void)change;
+    spot_note_successor(op, *pool);
     return true;
 }
 
-/* Without the mark, the create that replaces a tainted pool would take it for lost state. */
-static void after_tainted_create(spot_op *op, const tf_value *planned) {
-    if (tf_is_null(tf_get(planned, "key"))) return;
+/* A renamed resource is a create and a delete that nothing orders. If the create came first and
+ * failed, the delete would leave no pool at all. */
+static bool check_nothing_failed_to_replace(spot_op *op, const tf_value *state) {
+    if (!spot_has_failed_successor(op, op->name) &&
+        !spot_has_failed_successor(op, spot_scoped_key(op, state)))
+        return true;
+    return tf_error(op->call, NULL, "Nothing has taken this pool's place",
+                    "The %s is kept, because the new pool that needs its key or its autoscaling "
+                    "cannot be made. If you renamed its resource, %s. Otherwise keep both in the "
+                    "configuration for one run, give the new one another key, and let only one "
+                    "autoscale.",
+                    spot_subject(op), spot_how_to_rename(op));
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    if (tf_is_null(change->planned))
+        check_nothing_failed_to_replace(op, change->prior);
+    else
+        check_other_kinds(op, change);
+}
+
+/* If this is a replacement that deletes first, the next pool starts from this one's count. */
+static bool before_delete(spot_op *op, const tf_value *state) {
+    if (!check_nothing_failed_to_replace(op, state)) return false;
+    spot_note_deleted_holder(op, state);
+    if (spot_key_of(op->live)) spot_set_fate(op, op->name, SPOT_DELETING);
+    return true;
+}
+
+static void after_failed_create(spot_op *op, const tf_value *planned, bool is_tainted) {
+    spot_note_failed_successor(op, spot_scoped_key(op, planned), true);
+    if (!is_tainted || tf_is_null(tf_get(planned, "key"))) return;
+    /* Without the mark, the create that replaces a tainted pool would take it for lost state. */
     spot_api api = spot_limited(&op->api, 15 * TF_SECOND);
     spot_guarded_patch(
         &api, spot_target_of(op),
@@ -130,9 +157,10 @@ static void after_tainted_create(spot_op *op, const tf_value *planned) {
 }
 
 const spot_feature spot_succession = {
-    .check_plan = check_other_kinds,
+    .check_plan = check_plan,
     .before_write = before_write,
     .complete_object = complete_object,
-    .after_tainted_create = after_tainted_create,
+    .finish_create = finish_create,
+    .after_failed_create = after_failed_create,
     .before_delete = before_delete,
 };

@@ -6,6 +6,8 @@
 #include "feature_list.h"
 #include "key_holders.h"
 #include "pool_key.h"
+#include "pulumi.h"
+#include "tfplugin6/json.h"
 #include "whole_lists.h"
 
 /* Notes in the run, by uid. */
@@ -37,6 +39,63 @@ const tf_value *spot_unfinished_successor(const spot_op *op, const spot_api *api
     return note_moves(op, api) ? spot_run_recall(op->run, successors, op->uid) : NULL;
 }
 
+void spot_note_successor(const spot_op *op, const tf_value *pool) {
+    spot_run_note(op->run, successors, tf_text(tf_dig(pool, SPOT_PREDECESSOR_PATH)), pool);
+}
+
+/* NULL if all are known. */
+static const char *unknown_immutable(const spot_op *op, const tf_change *change) {
+    for (const spot_field *each = op->kind->fields; each->name; each++)
+        if (each->flags & REPLACE && tf_is_unknown(tf_get(change->config, each->name)))
+            return each->name;
+    return NULL;
+}
+
+/* The apply would make yet another pool, and leave `leftover` in no state. */
+static bool refuse_third_pool(spot_op *op, const tf_value *leftover, const char *attribute) {
+    const char *problem;
+    const tf_value *value =
+        spot_decode(&problem, op->arena, spot_find_field(op->kind->fields, attribute), leftover);
+    return tf_error(op->call, TF_AT(attribute), "Another move was left unfinished",
+                    "An earlier run made the pool \"%s\" to replace this one, and did not finish. "
+                    "First apply with %s = %s, which carries on with that pool, or deletes it if "
+                    "it does not become ready. Then make this change. If you only renamed the "
+                    "resource, %s. %s",
+                    spot_name_of(leftover), attribute,
+                    tf_json_print(op->arena, value ? value : &tf_null), spot_how_to_rename(op),
+                    spot_how_to_destroy_despite_plan(op));
+}
+
+/* The apply would take `own` for what a killed run left behind, and return it as the new pool. */
+static bool refuse_like_for_like(spot_op *op, const tf_value *own, const tf_value *old,
+                                 const char *unknown) {
+    const char *cause =
+        unknown ? tf_format(op->arena,
+                            "%s is not known until apply, so this plan replaces it again. Apply "
+                            "what that value comes from first, with -target, and then the rest.",
+                            unknown)
+                : "This plan replaces it by a pool just like it. First apply without -replace, "
+                  "and after terraform untaint if it is tainted, which deletes the old pool. If "
+                  "you renamed its resource, add a moved block.";
+    return tf_error(op->call, NULL, "The last move has not finished",
+                    "The pool \"%s\" took over from \"%s\", which has not been deleted yet. %s %s",
+                    spot_name_of(own), spot_name_of(old), cause,
+                    spot_how_to_destroy_despite_plan(op));
+}
+
+bool spot_check_unfinished(spot_op *op, const tf_change *change, const tf_value *family,
+                           const tf_value *own, bool is_first_plan) {
+    const tf_value *newest = spot_newest_pool(family), *old = spot_predecessor_in(family, own);
+    const char *unknown = unknown_immutable(op, change);
+    if (own != newest) {
+        const char *differs = spot_immutable_difference(op, newest, change->planned);
+        if (!differs) differs = unknown;
+        return !differs || !is_first_plan || refuse_third_pool(op, newest, differs);
+    }
+    return !old || !spot_hides_predecessors(op) || spot_needs_replacing(op, own, change->planned) ||
+           refuse_like_for_like(op, own, old, unknown);
+}
+
 typedef struct {
     const spot_op *op;
     const char *name;
@@ -47,29 +106,34 @@ static bool is_seen(const void *context) {
     return !pool->name || spot_fate_of(pool->op, pool->op->kind->plural, pool->name) != SPOT_UNSEEN;
 }
 
-static bool is_left_out_of_state(const spot_op *op, const char *name) {
-    return spot_run_await(op->run, 500, is_seen, &(other_end){op, name}) != SPOT_KNOWN;
+/* This proves nothing, since the CLI may come to that pool later, or never. */
+static bool may_be_in_no_state(const spot_op *op, const char *name) {
+    return spot_run_await(op->run, 500, is_seen, &(other_end){op, name}) == SPOT_NEVER_NOTED;
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
+    static const char look_for_leaks[] =
+        "The guide \"Running it as a team\" says how to find the pools that no state has.";
     spot_api api;
-    if (!op->uid || op->replaces || tf_is_null(tf_get(change->prior, "key"))) return;
+    if (!op->uid || op->replaces || tf_is_null(change->planned) ||
+        tf_is_null(tf_get(change->prior, "key")))
+        return;
     op->namespace = spot_advisory_sign_in(&api, op);
     if (!op->namespace || !note_moves(op, &api)) return;
+    /* This pool is its resource's current one, so a newer pool cannot be a deposed one. */
     const char *next = spot_name_of(spot_run_recall(op->run, successors, op->uid));
-    if (is_left_out_of_state(op, next))
+    if (!is_seen(&(other_end){op, next}))
         tf_warning(op->call, NULL, "A move was left unfinished",
                    "An earlier run made the pool \"%s\" to replace the %s, and did not finish. "
-                   "That pool is billed. Make the same change again to carry on with it, or delete "
-                   "it in the Spot console.",
-                   next, spot_subject(op));
+                   "That pool is billed. Make the same change again to carry on with it. %s",
+                   next, spot_subject(op), look_for_leaks);
     const char *old_uid = tf_text(spot_run_recall(op->run, predecessors, op->uid));
     const char *old = tf_text(spot_run_recall(op->run, keyed_pools, old_uid));
-    if (spot_run_is_planning(op->run) && is_left_out_of_state(op, old))
-        tf_warning(op->call, NULL, "A move was left unfinished",
-                   "The %s took over from the pool \"%s\", which still runs, is billed, and is not "
-                   "in state. Delete it in the Spot console.",
-                   spot_subject(op), old);
+    if (spot_run_is_planning(op->run) && may_be_in_no_state(op, old))
+        tf_warning(op->call, NULL, "The old pool still runs",
+                   "The %s took over from the pool \"%s\", which still runs and is billed. If "
+                   "this plan destroys that pool, there is nothing to do. %s",
+                   spot_subject(op), old, look_for_leaks);
 }
 
 const spot_feature spot_unfinished_move = {.check_plan = check_plan};
