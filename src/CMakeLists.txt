@@ -2,9 +2,10 @@ add_compile_definitions(SPOT_VERSION="${PROJECT_VERSION}")
 
 # A layer's headers are on the include path only of the layers above it.
 function(add_layer name below)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
   add_library(spot_${name} STATIC ${sources})
-  target_include_directories(spot_${name} PUBLIC ${name})
+  target_include_directories(spot_${name} PUBLIC ${name} ${folders})
   target_link_libraries(spot_${name} PUBLIC ${below})
 endfunction()
 
@@ -13,10 +14,11 @@ add_layer(engine spot_api)
 add_layer(features spot_engine)
 add_layer(kinds spot_features)
 add_layer(sources spot_features)
+add_layer(resources spot_sources)
 add_layer(commands "spot_kinds;spot_sources")
 
 add_library(spot_provider STATIC provider.c)
-target_link_libraries(spot_provider PUBLIC spot_commands)
+target_link_libraries(spot_provider PUBLIC spot_commands spot_resources)
 
 add_executable(terraform-provider-spot main.c)
 target_link_libraries(terraform-provider-spot spot_provider)
