@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "check.h"
-#include "kubectl_token.h"
+#include "commands/check.h"
+#include "commands/kubectl_token.h"
 #include "provider.h"
 
 int main(int argc, char **argv) {

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "kinds.h"
-#include "lifecycle.h"
-#include "money.h"
-#include "pulumi.h"
-#include "sources.h"
+#include "engine/lifecycle.h"
+#include "engine/money.h"
+#include "engine/pulumi.h"
+#include "kinds/kinds.h"
+#include "sources/sources.h"
 
 // clang-format off
 #define SETTING(attribute, extra_flags, text) \

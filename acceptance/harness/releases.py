@@ -10,7 +10,7 @@ from sandbox.tools import ROOT
 
 from .account import LARGE, Account, running_sandbox
 from .kinds import FLEET, IN_CLOUDSPACE, NODE_POOLS, fleet
-from .moves import MOVABLE
+from .rollouts import ROLLING
 from .workspace import ADDRESS, VERSION, Workspace
 
 RELEASES = ROOT / "acceptance/fixtures/releases"
@@ -76,7 +76,7 @@ def _settled(tf):
     """Returns a configuration whose plan is empty. One of its pools has changed class."""
     tf.account.switch(token_lifetime=100 * 365 * 86400)
     config = _configuration() | {"kubeconfig": IN_CLOUDSPACE}
-    config["spotnodepool__rolled"] = MOVABLE | IN_CLOUDSPACE
+    config["spotnodepool__rolled"] = ROLLING | IN_CLOUDSPACE
     tf.configure(**config)
     tf.apply()
     config["spotnodepool__rolled"]["server_class"] = LARGE
@@ -87,7 +87,7 @@ def _settled(tf):
 
 def _unfinished(tf):
     """Returns a configuration whose state has a tainted pool and a deposed one."""
-    account, pool = tf.account, MOVABLE | {"desired_server_count": 3}
+    account, pool = tf.account, ROLLING | {"desired_server_count": 3}
     tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
     account.add_cloudspace()
     account.add_cloudspace("other")

@@ -8,12 +8,12 @@ import pytest
 
 from harness.account import LARGE, MEDIUM, eventually
 from harness.kinds import CLOUDSPACE, POOL
-from harness.moves import MOVABLE, THIRD, unknown
 from harness.pods import Pods
 from harness.releases import restore
+from harness.rollouts import ROLLING, THIRD, unknown
 
 X = "spot_spotnodepool.x"
-THREE = MOVABLE | {"desired_server_count": 3, "bid_price": 0.015}
+THREE = ROLLING | {"desired_server_count": 3, "bid_price": 0.015}
 REFUSED_DELETE = {"kind": "reply", "match": "DELETE", "status": 403}
 
 
@@ -148,7 +148,7 @@ def test_a_keyed_first_pool_with_servers_is_kept_beside_a_sibling(tf, account, f
 def test_a_resume_after_the_handover_leaves_the_autoscaler_and_the_count(tf, account, fast):
     fast(10)
     account.add_cloudspace()
-    pool = MOVABLE | {"autoscaling": {"min_nodes": 2, "max_nodes": 9}}
+    pool = ROLLING | {"autoscaling": {"min_nodes": 2, "max_nodes": 9}}
     tf.configure(spotnodepool=pool)
     tf.apply()
     before, old = tf.state_text(), tf.state(X)["id"]
@@ -205,14 +205,14 @@ def test_an_unknown_class_that_turns_out_the_same(tf, account, fast):
 def test_an_unknown_key_that_turns_out_to_be_anothers(tf, account, fast, is_new):
     account.add_cloudspace()
     theirs = POOL | {"key": "theirs", "autoscaling": {"min_nodes": 1, "max_nodes": 3}}
-    tf.configure(spotnodepool__other=theirs, **({} if is_new else {"spotnodepool": MOVABLE}))
+    tf.configure(spotnodepool__other=theirs, **({} if is_new else {"spotnodepool": ROLLING}))
     tf.apply()
-    ours = MOVABLE | theirs | {"server_class": LARGE, "key": unknown(tf, "theirs")}
+    ours = ROLLING | theirs | {"server_class": LARGE, "key": unknown(tf, "theirs")}
     tf.configure(spotnodepool__other=theirs, spotnodepool=ours)
     account.forget_requests()
     tf.finish(tf.start("apply"), [1], blames_provider=True).says("The key is taken")
     assert account.writes() == []
-    tf.configure(spotnodepool__other=theirs, spotnodepool=MOVABLE | {"key": unknown(tf, "own")})
+    tf.configure(spotnodepool__other=theirs, spotnodepool=ROLLING | {"key": unknown(tf, "own")})
     tf.converge()
 
 

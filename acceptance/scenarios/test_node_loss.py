@@ -4,11 +4,11 @@ import pytest
 
 from harness.account import LARGE, MEDIUM
 from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
-from harness.moves import MOVABLE
 from harness.plugin import Plugin
+from harness.rollouts import ROLLING
 
 STRICT = 'provider "spot" { strict = true }'
-THREE = MOVABLE | {"desired_server_count": 3}
+THREE = ROLLING | {"desired_server_count": 3}
 AUTOSCALED = {"autoscaling": {"min_nodes": 3, "max_nodes": 9}}
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from harness.account import LARGE, MEDIUM, Account
-from harness.moves import MOVABLE, THIRD, disturbed_run, unknown
+from harness.rollouts import ROLLING, THIRD, disturbed_run, unknown
 from harness.workspace import Workspace
 
 NODES = 3
@@ -19,7 +19,7 @@ class Sequence:
     def __init__(self, tf, chance):
         self.tf, self.account, self.chance = tf, tf.account, chance
         self.name, self.classes, self.flags = "x", [MEDIUM], []
-        self.pool = MOVABLE | chance.choice(SIZES) | {"bid_price": 0.015}
+        self.pool = ROLLING | chance.choice(SIZES) | {"bid_price": 0.015}
         self.pool |= {"drain_before_delete": chance.random() < 0.5, "timeouts": {"create": "2m"}}
         tf.env["TFPLUGIN6_CLOCK_RATE"] = "20"
         self.account.add_cloudspace()

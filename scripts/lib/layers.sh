@@ -10,6 +10,17 @@ check_no_circle_of_files() {
     tsort >/dev/null || die "these files depend on each other in a circle"
 }
 
+# Fails if a folder of src/ includes a header of one that comes after it.
+check_order_of_layers() {
+  local layers=(api rollout engine features kinds sources resources commands) at above
+  for ((at = 0; at + 1 < ${#layers[@]}; at++)); do
+    above=$(IFS='|' && echo "${layers[*]:at+1}")
+    ! grep -rnE "#include \"($above)/" "src/${layers[at]}" || die "src/${layers[at]} uses a layer above it"
+  done
+  ! grep -rnE '#include "tfplugin6/(call|schema|provider)\.h' src/api src/rollout ||
+    die "src/api and src/rollout return results, and know no schema"
+}
+
 # Fails if the engine quotes an attribute of a kind or a feature, or one of Spot's labels.
 check_engine_names_no_attribute() {
   local names

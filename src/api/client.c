@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "client_parts.h"
+#include "api/client_parts.h"
 
 spot_client *spot_client_new(const spot_settings *settings) {
     spot_client *client = tf_must(calloc(1, sizeof *client));

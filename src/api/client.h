@@ -2,8 +2,8 @@
 #ifndef SPOT_API_CLIENT_H
 #define SPOT_API_CLIENT_H
 
-#include "result.h"
-#include "settings.h"
+#include "api/result.h"
+#include "api/settings.h"
 
 /* The caller owns the client. `settings` is complete, and is copied. */
 spot_client *spot_client_new(const spot_settings *settings);

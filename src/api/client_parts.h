@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "client.h"
+#include "api/client.h"
 
 typedef struct spot_http spot_http;
 typedef struct spot_whole_lists spot_whole_lists;

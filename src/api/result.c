@@ -1,4 +1,4 @@
-#include "result.h"
+#include "api/result.h"
 
 #include <string.h>
 #include <strings.h>

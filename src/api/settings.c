@@ -1,10 +1,10 @@
-#include "settings.h"
+#include "api/settings.h"
 
 #include <stdlib.h>
 
-#include "credentials.h"
+#include "api/auth/credentials.h"
+#include "api/http/url.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 typedef struct {
     const char **value;

@@ -1,4 +1,4 @@
-#include "wording.h"
+#include "api/wording.h"
 
 #include <inttypes.h>
 

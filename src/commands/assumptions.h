@@ -2,7 +2,7 @@
 #ifndef SPOT_COMMANDS_ASSUMPTIONS_H
 #define SPOT_COMMANDS_ASSUMPTIONS_H
 
-#include "operation.h"
+#include "engine/operation.h"
 
 /* The operation's arena owns the text. */
 typedef struct {

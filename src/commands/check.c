@@ -1,13 +1,13 @@
 /* Tests the provider's assumptions against the account in the environment, by reading alone. */
-#include "check.h"
+#include "commands/check.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "assumptions.h"
-#include "client.h"
-#include "kinds.h"
-#include "session.h"
+#include "api/auth/session.h"
+#include "api/client.h"
+#include "commands/assumptions.h"
+#include "kinds/kinds.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
 

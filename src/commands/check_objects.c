@@ -1,10 +1,10 @@
 /* The assumptions about the organisation's own objects and clusters. */
-#include "assumptions.h"
-#include "cluster.h"
-#include "find.h"
-#include "kind.h"
-#include "list_cache.h"
-#include "pools.h"
+#include "api/cache/list_cache.h"
+#include "api/cluster/cluster.h"
+#include "api/spot/pools.h"
+#include "commands/assumptions.h"
+#include "engine/find.h"
+#include "engine/kind.h"
 #include "tfplugin6/text.h"
 
 spot_finding spot_check_objects(spot_op *op) {

@@ -1,14 +1,14 @@
 /* The assumptions that need no object of the user's. */
 #include <string.h>
 
-#include "assumptions.h"
-#include "catalogue.h"
-#include "money.h"
-#include "names.h"
-#include "organizations.h"
-#include "sources.h"
+#include "api/auth/organizations.h"
+#include "api/http/url.h"
+#include "api/spot/catalogue.h"
+#include "commands/assumptions.h"
+#include "engine/money.h"
+#include "engine/names.h"
+#include "sources/sources.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 spot_finding spot_check_organization(spot_op *op) {
     spot_result result = spot_find_organization(&op->api);

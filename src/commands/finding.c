@@ -1,4 +1,4 @@
-#include "assumptions.h"
+#include "commands/assumptions.h"
 
 spot_finding spot_found(const spot_op *op, int verdict, const char *format, ...) {
     va_list arguments;

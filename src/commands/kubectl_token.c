@@ -1,15 +1,15 @@
 /* A kubectl exec credential plugin. It takes the refresh token from where the provider does, and
  * never from the command line. */
-#include "kubectl_token.h"
+#include "commands/kubectl_token.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include "client.h"
-#include "credentials.h"
-#include "session.h"
+#include "api/auth/credentials.h"
+#include "api/auth/session.h"
+#include "api/client.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"

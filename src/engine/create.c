@@ -1,17 +1,17 @@
-#include "fate.h"
-#include "finish.h"
-#include "lifecycle.h"
-#include "patch.h"
-#include "post.h"
-#include "pulumi.h"
-#include "state.h"
-#include "verify.h"
-#include "wait.h"
-#include "write.h"
+#include "engine/await_ready.h"
+#include "engine/lifecycle.h"
+#include "engine/patch.h"
+#include "engine/planned_action.h"
+#include "engine/post.h"
+#include "engine/pulumi.h"
+#include "engine/state.h"
+#include "engine/verify.h"
+#include "engine/wait.h"
+#include "engine/write.h"
 
 /* Brings an object that an earlier run made for this same create into line with today's plan. */
 static const tf_value *resume(spot_op *op, spot_edit edit) {
-    spot_set_fate(op, op->name, SPOT_CREATED);
+    spot_set_action(op, op->name, SPOT_CREATED);
     spot_note_made(op);
     edit.before = spot_state_of(op, op->live, &tf_null);
     if (!edit.before) return NULL;

@@ -1,7 +1,7 @@
 /* A kind as a data source: the same fields, computed, looked up by name. */
-#include "find.h"
-#include "lifecycle.h"
-#include "state.h"
+#include "engine/find.h"
+#include "engine/lifecycle.h"
+#include "engine/state.h"
 #include "tfplugin6/text.h"
 
 static bool is_key(const spot_kind *kind, const char *name) {

@@ -1,7 +1,7 @@
-#include "fate.h"
-#include "lifecycle.h"
-#include "wait.h"
-#include "write.h"
+#include "engine/lifecycle.h"
+#include "engine/planned_action.h"
+#include "engine/wait.h"
+#include "engine/write.h"
 
 static bool delete_live_object(spot_op *op, const tf_value *state) {
     FOR_EACH_HOOK (feature, op->kind, before_delete) {
@@ -48,7 +48,7 @@ bool spot_destroy(const tf_value **state, tf_call *call) {
         if (found.status != SPOT_OK) return spot_fail_to(&op, "delete", found, NULL);
         if (!delete_live_object(&op, *state)) return false;
     }
-    spot_set_fate(&op, op.name, SPOT_GONE);
+    spot_set_action(&op, op.name, SPOT_GONE);
     *state = &tf_null;
     return true;
 }

@@ -1,10 +1,10 @@
-#include "failure.h"
+#include "engine/failure.h"
 
 #include <string.h>
 
-#include "credentials.h"
-#include "kind.h"
-#include "pulumi.h"
+#include "api/auth/credentials.h"
+#include "engine/kind.h"
+#include "engine/pulumi.h"
 #include "tfplugin6/text.h"
 
 const char *spot_subject(const spot_op *op) {

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_FAILURE_H
 #define SPOT_ENGINE_FAILURE_H
 
-#include "operation.h"
+#include "engine/operation.h"
 
 /* Such as: cloudspace "prod". */
 const char *spot_subject(const spot_op *op);

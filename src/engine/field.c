@@ -1,4 +1,4 @@
-#include "field.h"
+#include "engine/field.h"
 
 #include <string.h>
 #include <strings.h>

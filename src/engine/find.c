@@ -1,12 +1,12 @@
-#include "find.h"
+#include "engine/find.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "fetch_cache.h"
-#include "list_cache.h"
+#include "api/cache/fetch_cache.h"
+#include "api/cache/list_cache.h"
+#include "api/http/url.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 static int by_key(const void *a, const void *b) {
     return strcmp(((const tf_item *)a)->key, ((const tf_item *)b)->key);

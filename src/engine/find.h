@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_FIND_H
 #define SPOT_ENGINE_FIND_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* Takes the operation's name from NAME or NAMESPACE/NAME, and returns the namespace, or null. */
 const tf_value *spot_split_id(spot_op *op, const char *id);

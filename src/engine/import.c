@@ -1,7 +1,7 @@
 /* Adopting objects: one by import, or all of a kind through a list resource. */
-#include "find.h"
-#include "lifecycle.h"
-#include "state.h"
+#include "engine/find.h"
+#include "engine/lifecycle.h"
+#include "engine/state.h"
 #include "tfplugin6/text.h"
 
 static bool is_forbidden(const spot_kind *kind, tf_call *call, const tf_value *object) {

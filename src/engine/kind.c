@@ -1,4 +1,4 @@
-#include "kind.h"
+#include "engine/kind.h"
 
 // clang-format off
 static const spot_field common_fields[] = {

@@ -3,9 +3,9 @@
 #ifndef SPOT_ENGINE_KIND_H
 #define SPOT_ENGINE_KIND_H
 
-#include "failure.h"
-#include "field.h"
-#include "operation.h"
+#include "engine/failure.h"
+#include "engine/field.h"
+#include "engine/operation.h"
 #include "tfplugin6/provider.h"
 
 /* What a write is made from. A patch holds the fields that differ between `before` and `after`. */

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_LIFECYCLE_H
 #define SPOT_ENGINE_LIFECYCLE_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* `kind` is assembled. The schemas belong to the arena. */
 tf_resource spot_resource_of(tf_arena *arena, const spot_kind *kind);

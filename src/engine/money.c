@@ -1,7 +1,7 @@
-#include "money.h"
+#include "engine/money.h"
 
-#include "catalogue.h"
-#include "pulumi.h"
+#include "api/spot/catalogue.h"
+#include "engine/pulumi.h"
 #include "tfplugin6/decimal.h"
 
 const char *spot_without_noise(tf_arena *arena, const char *price, const char *step) {

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_MONEY_H
 #define SPOT_ENGINE_MONEY_H
 
-#include "field.h"
+#include "engine/field.h"
 
 #define SPOT_BID_STEP "0.001"
 

@@ -1,10 +1,10 @@
-#include "names.h"
+#include "engine/names.h"
 
 #include <openssl/sha.h>
 #include <string.h>
 
+#include "api/http/url.h"
 #include "tfplugin6/platform.h"
-#include "url.h"
 
 /* Always marked as version 4, the only kind that Spot is known to take. */
 static const char *format_uuid(tf_arena *arena, const unsigned char *b) {

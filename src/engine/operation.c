@@ -1,15 +1,15 @@
-#include "operation.h"
+#include "engine/operation.h"
 
 #include <string.h>
 
-#include "catalogue.h"
-#include "credentials.h"
-#include "failure.h"
-#include "kind.h"
-#include "list_cache.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "session.h"
+#include "api/auth/credentials.h"
+#include "api/auth/session.h"
+#include "api/cache/list_cache.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/pools.h"
+#include "engine/failure.h"
+#include "engine/kind.h"
+#include "engine/pulumi.h"
 
 spot_op spot_op_for(tf_call *call, const tf_value *state) {
     spot_run *run = call->provider_data;

@@ -2,8 +2,8 @@
 #ifndef SPOT_ENGINE_OPERATION_H
 #define SPOT_ENGINE_OPERATION_H
 
-#include "guarded_writes.h"
-#include "run.h"
+#include "api/kube/guarded_writes.h"
+#include "engine/run.h"
 #include "tfplugin6/call.h"
 
 typedef struct spot_kind spot_kind;

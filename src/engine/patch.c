@@ -1,6 +1,6 @@
-#include "patch.h"
+#include "engine/patch.h"
 
-#include "state.h"
+#include "engine/state.h"
 
 spot_edit spot_edit_of(const spot_op *op, const tf_change *change) {
     spot_edit edit = {change->prior, change->planned, change->config, &tf_empty_map};

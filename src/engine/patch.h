@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_PATCH_H
 #define SPOT_ENGINE_PATCH_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* A change as the kind's features adjust it. */
 spot_edit spot_edit_of(const spot_op *op, const tf_change *change);

@@ -1,9 +1,9 @@
-#include "fate.h"
-#include "lifecycle.h"
-#include "patch.h"
-#include "pulumi.h"
-#include "state.h"
-#include "wait.h"
+#include "engine/lifecycle.h"
+#include "engine/patch.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/state.h"
+#include "engine/wait.h"
 
 static void warn_only_recorded(spot_op *op, const spot_field *field, const tf_value *wanted) {
     if (field->default_value && tf_equal(field->default_value, wanted)) return;

@@ -1,10 +1,10 @@
-#include "post.h"
+#include "engine/post.h"
 
-#include "fate.h"
-#include "names.h"
-#include "patch.h"
-#include "pulumi.h"
-#include "refusal.h"
+#include "engine/names.h"
+#include "engine/patch.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/refusal.h"
 
 static const char mark_path[] = "metadata.annotations.terraform-provider-spot/create-id";
 
@@ -75,10 +75,10 @@ static spot_result attempt_create(const spot_api *api, void *context) {
 
 static spot_refusal missing_parent(const creation *work) {
     const spot_parent *parent = &work->op->kind->parent;
-    spot_fate fate =
-        spot_fate_of(work->op, parent->plural, tf_text(tf_get(work->planned, parent->attribute)));
+    spot_planned_action action = spot_action_for(work->op, parent->plural,
+                                                 tf_text(tf_get(work->planned, parent->attribute)));
     /* A parent that this run is replacing can take far longer to come back. */
-    tf_millis retry_for = fate == SPOT_IN_STATE ? SPOT_UNTIL_TIMEOUT : TF_MINUTE;
+    tf_millis retry_for = action == SPOT_IN_STATE ? SPOT_UNTIL_TIMEOUT : TF_MINUTE;
     return (spot_refusal){
         tf_format(work->op->arena,
                   "The %s \"%s\" does not exist. If this configuration makes it, set %s to that "
@@ -181,7 +181,7 @@ const tf_value *spot_post(spot_op *op, const tf_value *planned) {
                      .has_random_name = !op->name};
     if (!op->name) op->name = spot_random_uuid(op->arena);
     /* From now on, other calls of this run must not take it for a stranger's. */
-    spot_set_fate(op, op->name, SPOT_CREATED);
+    spot_set_action(op, op->name, SPOT_CREATED);
     if (!inherit_defaults(&work)) return NULL;
     work.object = object_to_send(&work);
     return send_until_made(&work);

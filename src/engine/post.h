@@ -3,7 +3,7 @@
 #ifndef SPOT_ENGINE_POST_H
 #define SPOT_ENGINE_POST_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* With no op->name, it picks a random one. Returns the object, which the arena owns, or NULL after
  * reporting why not. */

@@ -1,4 +1,4 @@
-#include "pulumi.h"
+#include "engine/pulumi.h"
 
 #include <string.h>
 

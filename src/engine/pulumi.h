@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_PULUMI_H
 #define SPOT_ENGINE_PULUMI_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 bool spot_is_pulumi_version(const char *client_version);
 

@@ -1,8 +1,8 @@
 /* A refresh. */
-#include "fate.h"
-#include "find.h"
-#include "lifecycle.h"
-#include "state.h"
+#include "engine/find.h"
+#include "engine/lifecycle.h"
+#include "engine/planned_action.h"
+#include "engine/state.h"
 
 bool spot_read(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, *state);
@@ -24,7 +24,7 @@ bool spot_read(const tf_value **state, tf_call *call) {
                 "organisation an object is in. If you did not delete it, do not apply: check "
                 "that the token is for the right one.",
                 spot_subject(&op), op.namespace);
-        spot_set_fate(&op, op.name, SPOT_GONE);
+        spot_set_action(&op, op.name, SPOT_GONE);
         *state = &tf_null;
         return true;
     }

@@ -1,4 +1,4 @@
-#include "refusal.h"
+#include "engine/refusal.h"
 
 spot_refusal spot_explain(spot_op *op, spot_result result, const tf_value *written) {
     if (spot_means_not_now(result)) return SPOT_NOT_NOW;

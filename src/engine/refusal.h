@@ -1,8 +1,8 @@
 #ifndef SPOT_ENGINE_REFUSAL_H
 #define SPOT_ENGINE_REFUSAL_H
 
-#include "kind.h"
-#include "retry.h"
+#include "api/http/retry.h"
+#include "engine/kind.h"
 
 /* Paces a write that Spot refuses for a reason that may pass. Start from `{.deadline = ...}`. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* A kind as a resource and a list resource. */
-#include "lifecycle.h"
+#include "engine/lifecycle.h"
 
 #define TIMEOUT_FIELD(step, waits_for)                                                            \
     {                                                                                             \

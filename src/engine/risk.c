@@ -1,4 +1,4 @@
-#include "risk.h"
+#include "engine/risk.h"
 
 /* The CLI plans each change again during the apply. An error then could come after a pool is
  * deleted and before its successor is made. */

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_RISK_H
 #define SPOT_ENGINE_RISK_H
 
-#include "operation.h"
+#include "engine/operation.h"
 
 bool spot_is_strict(const spot_op *op);
 /* As tf_warning. */

@@ -1,4 +1,4 @@
-#include "run.h"
+#include "engine/run.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #ifndef SPOT_ENGINE_RUN_H
 #define SPOT_ENGINE_RUN_H
 
-#include "client.h"
+#include "api/client.h"
 
 typedef struct spot_record spot_record;
 

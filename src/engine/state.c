@@ -1,4 +1,4 @@
-#include "state.h"
+#include "engine/state.h"
 
 const tf_value *spot_with_name_and_derived(const spot_op *op, const tf_value *state) {
     const tf_value *name = tf_string(op->arena, op->name);

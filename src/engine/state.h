@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_STATE_H
 #define SPOT_ENGINE_STATE_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* `prior` brought up to date, or NULL after reporting a malformed object. An import has no prior
  * state, and passes null. */

@@ -1,8 +1,8 @@
-#include "suggest.h"
+#include "engine/suggest.h"
 
 #include <string.h>
 
-#include "catalogue.h"
+#include "api/spot/catalogue.h"
 #include "tfplugin6/text.h"
 
 enum { LONGEST_COMPARED = 64, SUGGESTIONS = 3 };

@@ -1,7 +1,7 @@
 #ifndef SPOT_ENGINE_SUGGEST_H
 #define SPOT_ENGINE_SUGGEST_H
 
-#include "operation.h"
+#include "engine/operation.h"
 
 /* The named item of a catalogue list, or NULL after an error at `attribute` that suggests the
  * names closest in spelling. The list owns the item. */

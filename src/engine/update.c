@@ -1,13 +1,13 @@
-#include "fate.h"
-#include "find.h"
-#include "finish.h"
-#include "lifecycle.h"
-#include "patch.h"
-#include "state.h"
+#include "engine/await_ready.h"
+#include "engine/find.h"
+#include "engine/lifecycle.h"
+#include "engine/patch.h"
+#include "engine/planned_action.h"
+#include "engine/state.h"
+#include "engine/verify.h"
+#include "engine/wait.h"
+#include "engine/write.h"
 #include "tfplugin6/text.h"
-#include "verify.h"
-#include "wait.h"
-#include "write.h"
 
 /* The plan may be old, so the object is read first. */
 static bool is_still_there(spot_op *op) {

@@ -1,8 +1,8 @@
 /* Opens stored state, that of rackerlabs/spot included. */
-#include "fate.h"
-#include "find.h"
-#include "lifecycle.h"
-#include "state.h"
+#include "engine/find.h"
+#include "engine/lifecycle.h"
+#include "engine/planned_action.h"
+#include "engine/state.h"
 #include "tfplugin6/text.h"
 
 bool spot_upgrade(const tf_value **state, tf_call *call, int64_t stored_version) {
@@ -20,7 +20,7 @@ bool spot_upgrade(const tf_value **state, tf_call *call, int64_t stored_version)
     const tf_value *namespace = spot_split_id(&op, id);
     if (!tf_is_empty(namespace)) *state = tf_with(op.arena, *state, "namespace", namespace);
     *state = spot_complete_state(&op, *state);
-    spot_set_fate(&op, op.name, SPOT_IN_STATE);
+    spot_set_action(&op, op.name, SPOT_IN_STATE);
     FOR_EACH_HOOK (feature, op.kind, on_state_opened) feature->on_state_opened(&op, *state);
     return true;
 }

@@ -1,9 +1,9 @@
-#include "verify.h"
+#include "engine/verify.h"
 
-#include "patch.h"
+#include "engine/patch.h"
+#include "engine/wait.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
-#include "wait.h"
 
 /* Null also for a malformed value, which is reported when state is made from it. */
 static const tf_value *stored_value(tf_arena *arena, const spot_field *field,

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_VERIFY_H
 #define SPOT_ENGINE_VERIFY_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* These return false after reporting the fields that differ. */
 

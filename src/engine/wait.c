@@ -1,7 +1,7 @@
-#include "wait.h"
+#include "engine/wait.h"
 
-#include "find.h"
-#include "list_cache.h"
+#include "api/cache/list_cache.h"
+#include "engine/find.h"
 #include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
 

@@ -1,7 +1,7 @@
 #ifndef SPOT_ENGINE_WAIT_H
 #define SPOT_ENGINE_WAIT_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 typedef enum {
     SPOT_WAIT_DONE,

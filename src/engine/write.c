@@ -1,8 +1,8 @@
-#include "write.h"
+#include "engine/write.h"
 
-#include "fate.h"
-#include "refusal.h"
-#include "wait.h"
+#include "engine/planned_action.h"
+#include "engine/refusal.h"
+#include "engine/wait.h"
 
 const tf_value *spot_send_patch(spot_op *op, const tf_value *patch) {
     spot_refusal_retries retries = {.deadline = op->deadline};
@@ -48,6 +48,6 @@ spot_result spot_delete_and_wait(spot_op *op, tf_millis deadline) {
         }
     }
     if (!spot_is_gone(result)) return result;
-    spot_set_fate(op, op->name, SPOT_GONE);
+    spot_set_action(op, op->name, SPOT_GONE);
     return spot_success(&tf_null);
 }

@@ -2,7 +2,7 @@
 #ifndef SPOT_ENGINE_WRITE_H
 #define SPOT_ENGINE_WRITE_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* Retries a refusal for as long as the kind's features say. Returns the object, or NULL after
  * reporting why not. */

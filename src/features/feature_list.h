@@ -2,7 +2,7 @@
 #ifndef SPOT_FEATURES_FEATURE_LIST_H
 #define SPOT_FEATURES_FEATURE_LIST_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* For any kind. */
 extern const spot_feature spot_chosen_name, spot_deletion_protection, spot_region,
@@ -21,7 +21,7 @@ extern const spot_feature spot_autopilot, spot_autopilot_children, spot_autoscal
 extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,
     spot_on_demand_price;
 extern const spot_feature spot_drain, spot_follows_parent, spot_key_check, spot_node_loss,
-    spot_pool_replacement, spot_rollback, spot_succession, spot_twin_pools, spot_unfinished_move;
+    spot_pool_replacement, spot_rollback, spot_succession, spot_twin_pools, spot_unfinished_rollout;
 
 /* For virtual machines. */
 extern const spot_feature spot_ssh_key, spot_user_data, spot_vm_servers;

@@ -1,5 +1,5 @@
-#include "feature_list.h"
-#include "kinds.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 static const spot_field bid_fields[] = {
     STATUS_FIELD("bid_name", TF_STRING, "bidName", "Name of the pool."),

@@ -1,4 +1,4 @@
-#include "kinds.h"
+#include "kinds/kinds.h"
 
 const spot_kind *const spot_kinds[] = {
     &spot_cloudspace, &spot_spotnodepool, &spot_ondemandnodepool, &spot_autopilotnodepool,

@@ -1,7 +1,7 @@
 #ifndef SPOT_KINDS_KINDS_H
 #define SPOT_KINDS_KINDS_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* Ends at NULL. */
 extern const spot_kind *const spot_kinds[];

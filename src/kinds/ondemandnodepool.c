@@ -1,5 +1,5 @@
-#include "feature_list.h"
-#include "kinds.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 const spot_kind spot_ondemandnodepool = {
     .type_name = "spot_ondemandnodepool",
@@ -11,7 +11,7 @@ const spot_kind spot_ondemandnodepool = {
     .features =
         FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
                  &spot_pool_key, &spot_key_check, &spot_node_loss, &spot_succession,
-                 &spot_unfinished_move, &spot_lookup_by_key, &spot_in_cloudspace,
+                 &spot_unfinished_rollout, &spot_lookup_by_key, &spot_in_cloudspace,
                  &spot_server_class, &spot_reservation, &spot_on_demand_price, &spot_max_cost,
                  &spot_current_cost, &spot_servers_won, &spot_shortfall, &spot_needs_gpu_support,
                  &spot_node_metadata, &spot_wait_until_ready, &spot_node_readiness, &spot_rollback,

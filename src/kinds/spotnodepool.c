@@ -1,5 +1,5 @@
-#include "feature_list.h"
-#include "kinds.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 const spot_kind spot_spotnodepool = {
     .type_name = "spot_spotnodepool",
@@ -10,7 +10,7 @@ const spot_kind spot_spotnodepool = {
     .plural = "spotnodepools",
     .features = FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
                          &spot_pool_key, &spot_key_check, &spot_node_loss, &spot_succession,
-                         &spot_unfinished_move, &spot_lookup_by_key, &spot_in_cloudspace,
+                         &spot_unfinished_rollout, &spot_lookup_by_key, &spot_in_cloudspace,
                          &spot_server_class, &spot_bidding, &spot_bid_checks, &spot_server_count,
                          &spot_autoscaling, &spot_one_autoscaler, &spot_max_cost,
                          &spot_current_cost, &spot_shortfall, &spot_needs_gpu_support,

@@ -1,6 +1,6 @@
-#include "feature_list.h"
-#include "kinds.h"
-#include "names.h"
+#include "engine/names.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 // clang-format off
 static const spot_field fields[] = {

@@ -1,6 +1,6 @@
-#include "feature_list.h"
-#include "kinds.h"
-#include "names.h"
+#include "engine/names.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 static const char *const pool_types[] = {"spot", "ondemand", NULL};
 static const tf_value auctioned = TF_STRING_CONSTANT("spot");
@@ -32,7 +32,7 @@ const spot_kind spot_vmpool = {
     .features =
         FEATURES(&spot_generated_name, &spot_deletion_protection, &spot_follows_parent,
                  &spot_pool_key, &spot_key_check, &spot_node_loss, &spot_succession,
-                 &spot_unfinished_move, &spot_lookup_by_key, &spot_server_class, &spot_bidding,
+                 &spot_unfinished_rollout, &spot_lookup_by_key, &spot_server_class, &spot_bidding,
                  &spot_bid_checks, &spot_server_count, &spot_on_demand_price, &spot_max_cost,
                  &spot_current_cost, &spot_shortfall, &spot_user_data, &spot_wait_until_ready,
                  &spot_vm_servers, &spot_pool_replacement, &spot_twin_pools, &spot_rollback),

@@ -1,5 +1,5 @@
-#include "feature_list.h"
-#include "kinds.h"
+#include "features/feature_list.h"
+#include "kinds/kinds.h"
 
 const spot_kind spot_vmsshkey = {
     .type_name = "spot_vmsshkey",

@@ -1,9 +1,9 @@
-#include "filter.h"
+#include "sources/filter.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "money.h"
+#include "engine/money.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPOT_SOURCES_FILTER_H
 #define SPOT_SOURCES_FILTER_H
 
-#include "field.h"
+#include "engine/field.h"
 
 typedef enum { SPOT_BY_TEXT, SPOT_BY_NUMBER, SPOT_BY_SIZE } spot_filter_type;
 

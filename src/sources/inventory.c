@@ -1,10 +1,10 @@
 /* What the organisation has, for adopting it. What an object lacks is null, never a default. */
-#include "current_cost.h"
-#include "feature_list.h"
-#include "lookup.h"
-#include "pools.h"
+#include "api/cache/search_cache.h"
+#include "api/spot/pools.h"
+#include "features/feature_list.h"
+#include "features/pricing/current_cost.h"
+#include "sources/lookup.h"
 #include "tfplugin6/decimal.h"
-#include "whole_lists.h"
 
 /* An attribute of the list: a field that a feature already describes. Tables end at NULL. */
 typedef struct {

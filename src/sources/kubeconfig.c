@@ -1,12 +1,12 @@
-#include "kubeconfig.h"
+#include "sources/kubeconfig.h"
 
-#include "await_access.h"
-#include "cluster_access.h"
-#include "find.h"
-#include "lookup.h"
+#include "api/cluster/cluster_access.h"
+#include "engine/find.h"
+#include "engine/wait.h"
+#include "features/cloudspace/await_access.h"
+#include "sources/lookup.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
-#include "wait.h"
 
 // clang-format off
 #define RESULT_FIELD(attribute, value_type, extra_flags, text) \

@@ -2,8 +2,8 @@
 #ifndef SPOT_SOURCES_KUBECONFIG_H
 #define SPOT_SOURCES_KUBECONFIG_H
 
-#include "cluster_access.h"
-#include "kind.h"
+#include "api/cluster/cluster_access.h"
+#include "engine/kind.h"
 
 #define SPOT_CONTROL_PLANE_TIMEOUT (90 * TF_MINUTE)
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "catalogue.h"
-#include "lookup.h"
+#include "api/spot/catalogue.h"
+#include "sources/lookup.h"
 #include "tfplugin6/text.h"
 
 // clang-format off

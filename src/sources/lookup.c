@@ -1,9 +1,9 @@
-#include "lookup.h"
+#include "sources/lookup.h"
 
-#include "catalogue.h"
-#include "find.h"
-#include "pulumi.h"
-#include "suggest.h"
+#include "api/spot/catalogue.h"
+#include "engine/find.h"
+#include "engine/pulumi.h"
+#include "engine/suggest.h"
 
 const spot_catalogue spot_region_catalogue = {"region", spot_regions};
 const spot_catalogue spot_class_catalogue = {"server class", spot_server_classes};

@@ -2,7 +2,7 @@
 #ifndef SPOT_SOURCES_LOOKUP_H
 #define SPOT_SOURCES_LOOKUP_H
 
-#include "sources.h"
+#include "sources/sources.h"
 
 typedef struct {
     const char *noun;

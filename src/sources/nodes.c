@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "cluster.h"
-#include "lookup.h"
-#include "names.h"
-#include "wait.h"
+#include "api/cluster/cluster.h"
+#include "engine/names.h"
+#include "engine/wait.h"
+#include "sources/lookup.h"
 
 // clang-format off
 static const spot_field address_fields[] = {

@@ -1,7 +1,7 @@
-#include "failure.h"
-#include "lookup.h"
-#include "organizations.h"
-#include "sources.h"
+#include "api/auth/organizations.h"
+#include "engine/failure.h"
+#include "sources/lookup.h"
+#include "sources/sources.h"
 
 static const spot_field fields[] = {
     STATUS_FIELD("id", TF_STRING, "id", "Its ID, such as `org_AbC123`."),

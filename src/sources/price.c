@@ -1,6 +1,6 @@
-#include "catalogue.h"
-#include "lookup.h"
-#include "money.h"
+#include "api/spot/catalogue.h"
+#include "engine/money.h"
+#include "sources/lookup.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
 

@@ -1,7 +1,7 @@
-#include "auctions.h"
-#include "lookup.h"
-#include "money.h"
-#include "names.h"
+#include "api/spot/auctions.h"
+#include "engine/money.h"
+#include "engine/names.h"
+#include "sources/lookup.h"
 #include "tfplugin6/decimal.h"
 
 static const tf_value *as_timestamp(tf_arena *arena, const tf_value *raw, const tf_value *feed) {

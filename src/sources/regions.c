@@ -1,5 +1,5 @@
-#include "filter.h"
-#include "lookup.h"
+#include "sources/filter.h"
+#include "sources/lookup.h"
 
 // clang-format off
 static const spot_field provider_fields[] = {

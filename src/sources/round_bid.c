@@ -1,5 +1,5 @@
-#include "money.h"
-#include "sources.h"
+#include "engine/money.h"
+#include "sources/sources.h"
 #include "tfplugin6/decimal.h"
 
 static bool round_bid(const tf_value **result, tf_call *call, const tf_value *arguments) {

@@ -1,10 +1,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "catalogue.h"
-#include "filter.h"
-#include "lookup.h"
-#include "money.h"
+#include "api/spot/catalogue.h"
+#include "engine/money.h"
+#include "sources/filter.h"
+#include "sources/lookup.h"
 #include "tfplugin6/text.h"
 
 /* Class fields are strings, whichever way Spot writes them. */

@@ -2,7 +2,7 @@
 #ifndef SPOT_SOURCES_SOURCES_H
 #define SPOT_SOURCES_SOURCES_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* As tf_source, with fields in place of attributes. */
 typedef struct {

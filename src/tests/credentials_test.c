@@ -1,8 +1,8 @@
-#include "credentials.h"
+#include "api/auth/credentials.h"
 
 #include <stdlib.h>
 
-#include "claims.h"
+#include "api/auth/claims.h"
 #include "support.h"
 #include "tfplugin6/platform.h"
 

@@ -2,8 +2,8 @@
 #ifndef SPOT_TESTS_KINDS_SUPPORT_H
 #define SPOT_TESTS_KINDS_SUPPORT_H
 
-#include "kinds.h"
-#include "lifecycle.h"
+#include "engine/lifecycle.h"
+#include "kinds/kinds.h"
 #include "support.h"
 #include "value/codec.h"
 

@@ -1,6 +1,6 @@
-#include "patch.h"
+#include "engine/patch.h"
 
-#include "kinds.h"
+#include "kinds/kinds.h"
 #include "support.h"
 
 static const tf_value *patch_of(const spot_kind *kind, const char *before, const char *after,

@@ -1,5 +1,5 @@
+#include "engine/state.h"
 #include "kinds_support.h"
-#include "state.h"
 
 TEST(an_object_is_laid_over_state) {
     // clang-format off

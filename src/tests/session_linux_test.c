@@ -1,9 +1,9 @@
 /* The session, with the linker's --wrap putting a scripted host and clock behind it. */
-#include "session.h"
+#include "api/auth/session.h"
 
-#include "client.h"
-#include "http.h"
-#include "reply.h"
+#include "api/client.h"
+#include "api/http/http.h"
+#include "api/http/reply.h"
 #include "support.h"
 
 typedef struct {

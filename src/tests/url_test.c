@@ -1,4 +1,4 @@
-#include "url.h"
+#include "api/http/url.h"
 
 #include <stdlib.h>
 

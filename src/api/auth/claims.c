@@ -1,11 +1,11 @@
-#include "claims.h"
+#include "api/auth/claims.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/http/url.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 static int64_t seconds_of(const tf_value *claim) {
     const double year_10000 = 253402300800.0;

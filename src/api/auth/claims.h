@@ -1,5 +1,5 @@
-#ifndef SPOT_API_CLAIMS_H
-#define SPOT_API_CLAIMS_H
+#ifndef SPOT_API_AUTH_CLAIMS_H
+#define SPOT_API_AUTH_CLAIMS_H
 
 #include "tfplugin6/value.h"
 

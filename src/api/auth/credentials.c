@@ -1,4 +1,4 @@
-#include "credentials.h"
+#include "api/auth/credentials.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "claims.h"
+#include "api/auth/claims.h"
+#include "api/yaml_text.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"
-#include "yaml_text.h"
 
 enum { LARGEST_FILE = 64 << 10 };
 

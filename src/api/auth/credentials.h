@@ -1,6 +1,6 @@
 /* Finds the refresh token, however it was saved or pasted. Results belong to the arena. */
-#ifndef SPOT_API_CREDENTIALS_H
-#define SPOT_API_CREDENTIALS_H
+#ifndef SPOT_API_AUTH_CREDENTIALS_H
+#define SPOT_API_AUTH_CREDENTIALS_H
 
 #include "tfplugin6/arena.h"
 

@@ -1,12 +1,12 @@
-#include "organizations.h"
+#include "api/auth/organizations.h"
 
 #include <inttypes.h>
 
-#include "fetch_cache.h"
-#include "objects.h"
-#include "session.h"
+#include "api/auth/session.h"
+#include "api/cache/fetch_cache.h"
+#include "api/http/url.h"
+#include "api/kube/objects.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 enum { MOST_PAGES = 200 };
 

@@ -1,7 +1,7 @@
-#ifndef SPOT_API_ORGANIZATIONS_H
-#define SPOT_API_ORGANIZATIONS_H
+#ifndef SPOT_API_AUTH_ORGANIZATIONS_H
+#define SPOT_API_AUTH_ORGANIZATIONS_H
 
-#include "result.h"
+#include "api/result.h"
 
 #define SPOT_AUTH_API "/apis/auth.ngpc.rxt.io/v1"
 

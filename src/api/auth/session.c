@@ -1,18 +1,18 @@
-#include "session.h"
+#include "api/auth/session.h"
 
 #include <stdlib.h>
 #include <time.h>
 
-#include "client_parts.h"
-#include "http.h"
-#include "retry.h"
+#include "api/cache/deadline_lock.h"
+#include "api/client_parts.h"
+#include "api/http/http.h"
+#include "api/http/retry.h"
+#include "api/http/url.h"
 #include "tfplugin6/text.h"
-#include "turn.h"
-#include "url.h"
 
 struct spot_login {
-    spot_turn turn;  /* Held through a sign-in, so that others wait for its result. */
-    tf_arena *arena; /* Holds the session's text. */
+    spot_deadline_lock turn; /* Held through a sign-in, so that others wait for its result. */
+    tf_arena *arena;         /* Holds the session's text. */
     spot_session session;
     tf_millis renew_at, expires_at;
     tf_arena *holds_failure;
@@ -23,7 +23,7 @@ struct spot_login {
 
 spot_login *spot_login_new(const spot_settings *settings) {
     spot_login *login = tf_must(calloc(1, sizeof *login));
-    spot_turn_init(&login->turn);
+    spot_deadline_lock_init(&login->turn);
     login->session.refresh_token = settings->token;
     return login;
 }
@@ -105,7 +105,7 @@ spot_result spot_sign_in_once(spot_session *session, const spot_api *api,
                               const char *refused_token) {
     spot_login *login = api->client->login;
     tf_millis arrived = tf_now();
-    if (!spot_turn_take(&login->turn, api)) return spot_turn_missed();
+    if (!spot_lock_by_deadline(&login->turn, api)) return spot_lock_timed_out();
     if (refused_token && tf_text_equal(refused_token, login->session.id_token))
         login->renew_at = login->expires_at = 0;
     if (arrived >= login->renew_at && arrived >= login->failure_lapses_at) {
@@ -131,7 +131,7 @@ spot_result spot_sign_in_once(spot_session *session, const spot_api *api,
         for (size_t i = 0; i < TF_COUNT(texts); i++)
             *texts[i] = tf_copy_text(api->arena, *texts[i]);
     }
-    spot_turn_give(&login->turn);
+    spot_deadline_unlock(&login->turn);
     return result;
 }
 

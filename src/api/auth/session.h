@@ -1,9 +1,9 @@
 /* Sign-in: once a process, again before the token expires, and again when it is refused. */
-#ifndef SPOT_API_SESSION_H
-#define SPOT_API_SESSION_H
+#ifndef SPOT_API_AUTH_SESSION_H
+#define SPOT_API_AUTH_SESSION_H
 
-#include "claims.h"
-#include "result.h"
+#include "api/auth/claims.h"
+#include "api/result.h"
 
 /* A copy, which the call's arena owns. */
 typedef struct {

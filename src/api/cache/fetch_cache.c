@@ -1,16 +1,16 @@
-#include "fetch_cache.h"
+#include "api/cache/fetch_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "client_parts.h"
+#include "api/cache/deadline_lock.h"
+#include "api/client_parts.h"
 #include "tfplugin6/text.h"
-#include "turn.h"
 
 typedef struct entry {
     struct entry *next;
     const char *topic, *key;
-    spot_turn turn; /* Guards the rest, and is held through a fetch. */
+    spot_deadline_lock turn; /* Guards the rest, and is held through a fetch. */
     tf_arena *arena, *holds_result;
     bool answered;
     spot_result result;
@@ -48,7 +48,7 @@ static entry *entry_of(spot_fetch_cache *fetch_cache, const char *topic, const c
                          .topic = tf_copy_text(arena, topic),
                          .key = tf_copy_text(arena, key),
                          .arena = arena};
-        spot_turn_init(&found->turn);
+        spot_deadline_lock_init(&found->turn);
         fetch_cache->first = found;
     }
     pthread_mutex_unlock(&fetch_cache->lock);
@@ -58,7 +58,7 @@ static entry *entry_of(spot_fetch_cache *fetch_cache, const char *topic, const c
 spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
                             spot_fetch *fetch, const void *context) {
     entry *kept = entry_of(api->client->fetch_cache, topic, key);
-    if (!spot_turn_take(&kept->turn, api)) return spot_turn_missed();
+    if (!spot_lock_by_deadline(&kept->turn, api)) return spot_lock_timed_out();
     if (!kept->answered || (kept->result.status != SPOT_OK && !api->is_advisory)) {
         spot_api scratch = spot_scratch(api);
         spot_result fetched = fetch(&scratch, context);
@@ -71,6 +71,6 @@ spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *
     }
     spot_result result =
         kept->result.status == SPOT_OK ? kept->result : spot_result_copy(api->arena, kept->result);
-    spot_turn_give(&kept->turn);
+    spot_deadline_unlock(&kept->turn);
     return result;
 }

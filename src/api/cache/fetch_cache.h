@@ -1,8 +1,8 @@
 /* Answers that are fetched at most once a process. The client owns what these return. */
-#ifndef SPOT_API_FETCH_CACHE_H
-#define SPOT_API_FETCH_CACHE_H
+#ifndef SPOT_API_CACHE_FETCH_CACHE_H
+#define SPOT_API_CACHE_FETCH_CACHE_H
 
-#include "result.h"
+#include "api/result.h"
 
 typedef spot_result spot_fetch(const spot_api *api, const void *context);
 

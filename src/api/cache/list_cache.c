@@ -1,13 +1,13 @@
-#include "list_cache.h"
+#include "api/cache/list_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client_parts.h"
+#include "api/cache/deadline_lock.h"
+#include "api/client_parts.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/log.h"
-#include "turn.h"
 
 /* This many readers GET by name before a list is tried. Another page is fetched only when there are
  * more readers than pages, so a small configuration never lists all of a large organisation. */
@@ -16,7 +16,7 @@ enum { SINGLE_READS = 3 };
 
 /* Objects are kept as JSON text, a tenth of the size of their trees. */
 typedef struct {
-    spot_turn turn; /* Held through a fetch, so that others wait for its result. */
+    spot_deadline_lock turn; /* Held through a fetch, so that others wait for its result. */
     tf_arena *arena;
     tf_builder pages; /* Each maps names to text. */
     spot_page page;
@@ -61,8 +61,8 @@ static list_cache *cache_of(spot_client *client, spot_collection collection) {
         found = tf_must(calloc(1, sizeof *found));
         found->next = list_caches->first;
         found->plural = collection.plural;
-        spot_turn_init(&found->for_reads.turn);
-        spot_turn_init(&found->for_polls.turn);
+        spot_deadline_lock_init(&found->for_reads.turn);
+        spot_deadline_lock_init(&found->for_polls.turn);
         list_caches->first = found;
     }
     pthread_mutex_unlock(&list_caches->lock);
@@ -120,7 +120,7 @@ typedef struct {
 static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_collection collection,
                                      const char *name) {
     snapshot *kept = share.kept;
-    if (!spot_turn_take(&kept->turn, api)) return spot_turn_missed();
+    if (!spot_lock_by_deadline(&kept->turn, api)) return spot_lock_timed_out();
     if (!kept->began || kept->began < share.since) restart_snapshot(kept, api, collection);
     const tf_value *text = text_in(kept, name);
     while (!text && kept->page.next &&
@@ -130,7 +130,7 @@ static spot_result get_from_snapshot(sharing share, const spot_api *api, spot_co
     }
     atomic_store(&share.cache->page_count, page_count_of(kept));
     if (text) text = tf_clone(api->arena, text);
-    spot_turn_give(&kept->turn);
+    spot_deadline_unlock(&kept->turn);
 
     const char *problem;
     const tf_value *object =

@@ -1,9 +1,9 @@
 /* Serves many readers of one collection from one list. An object that the list lacks is always
  * asked for by name, so only its own NotFound can say that it is gone. */
-#ifndef SPOT_API_LIST_CACHE_H
-#define SPOT_API_LIST_CACHE_H
+#ifndef SPOT_API_CACHE_LIST_CACHE_H
+#define SPOT_API_CACHE_LIST_CACHE_H
 
-#include "objects.h"
+#include "api/kube/objects.h"
 
 /* For a refresh. The answer may be minutes old, but never from before a write by this process. */
 spot_result spot_get_shared(const spot_api *api, spot_collection collection, const char *name);

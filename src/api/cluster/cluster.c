@@ -1,11 +1,11 @@
-#include "cluster.h"
+#include "api/cluster/cluster.h"
 
 #include <string.h>
 
-#include "cluster_access.h"
-#include "pools.h"
+#include "api/cluster/cluster_access.h"
+#include "api/http/url.h"
+#include "api/spot/pools.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 spot_result spot_open_cluster(spot_cluster *cluster, const spot_api *api,
                               const tf_value *cloudspace) {

@@ -1,8 +1,8 @@
 /* Nodes and pods, in a cloudspace's own Kubernetes API. The arena owns the results. */
-#ifndef SPOT_API_CLUSTER_H
-#define SPOT_API_CLUSTER_H
+#ifndef SPOT_API_CLUSTER_CLUSTER_H
+#define SPOT_API_CLUSTER_CLUSTER_H
 
-#include "objects.h"
+#include "api/kube/objects.h"
 
 #define SPOT_POOL_LABEL "nodepool.ngpc.rxt.io/name"
 #define SPOT_CLASS_LABEL "servers.ngpc.rxt.io/class"

@@ -1,15 +1,15 @@
-#include "cluster_access.h"
+#include "api/cluster/cluster_access.h"
 
 #include <string.h>
 
-#include "client.h"
-#include "fetch_cache.h"
-#include "objects.h"
-#include "organizations.h"
-#include "request.h"
-#include "retry.h"
+#include "api/auth/organizations.h"
+#include "api/cache/fetch_cache.h"
+#include "api/client.h"
+#include "api/http/retry.h"
+#include "api/kube/objects.h"
+#include "api/kube/request.h"
+#include "api/yaml_text.h"
 #include "tfplugin6/text.h"
-#include "yaml_text.h"
 
 /* The body is the first cluster of the kubeconfig that Spot generates. */
 static spot_result ask_for_cluster(const spot_api *api, const spot_request *request) {

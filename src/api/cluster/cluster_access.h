@@ -1,8 +1,8 @@
 /* What it takes to connect to a cloudspace, and the kubeconfig that says so. */
-#ifndef SPOT_API_CLUSTER_ACCESS_H
-#define SPOT_API_CLUSTER_ACCESS_H
+#ifndef SPOT_API_CLUSTER_CLUSTER_ACCESS_H
+#define SPOT_API_CLUSTER_CLUSTER_ACCESS_H
 
-#include "session.h"
+#include "api/auth/session.h"
 
 #define SPOT_TOKEN_USER "ngpc-user"
 #define SPOT_OIDC_USER "oidc"

@@ -1,4 +1,4 @@
-#include "http.h"
+#include "api/http/http.h"
 
 #include <curl/curl.h>
 #include <openssl/ssl.h>
@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client_parts.h"
-#include "outage.h"
-#include "reply.h"
-#include "retry.h"
+#include "api/client_parts.h"
+#include "api/http/outage.h"
+#include "api/http/reply.h"
+#include "api/http/retry.h"
+#include "api/http/trust.h"
+#include "api/http/url.h"
 #include "tfplugin6/buffer.h"
 #include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
-#include "trust.h"
-#include "url.h"
 
 enum { LARGEST_REPLY = 64 << 20, STOP_CHECK_MILLIS = 100 };
 #define LONGEST_REQUEST TF_MINUTE

@@ -1,8 +1,8 @@
 /* One HTTP exchange over pooled connections, with no retry. Any thread may call it. */
-#ifndef SPOT_API_HTTP_H
-#define SPOT_API_HTTP_H
+#ifndef SPOT_API_HTTP_HTTP_H
+#define SPOT_API_HTTP_HTTP_H
 
-#include "result.h"
+#include "api/result.h"
 
 typedef struct {
     const char *method, *url;

@@ -1,11 +1,11 @@
-#include "outage.h"
+#include "api/http/outage.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "client_parts.h"
-#include "retry.h"
+#include "api/client_parts.h"
+#include "api/http/retry.h"
 #include "tfplugin6/text.h"
 
 /* One broken object or route looks like an outage at first. So this many different requests each

@@ -1,9 +1,9 @@
 /* What the process has learnt about each host, so that an outage costs the same for 2,000 objects
  * as for one. While a host fails, one request at a time probes it, and all share the result. */
-#ifndef SPOT_API_OUTAGE_H
-#define SPOT_API_OUTAGE_H
+#ifndef SPOT_API_HTTP_OUTAGE_H
+#define SPOT_API_HTTP_OUTAGE_H
 
-#include "result.h"
+#include "api/result.h"
 
 typedef struct spot_host spot_host;
 

@@ -1,4 +1,4 @@
-#include "reply.h"
+#include "api/http/reply.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "retry.h"
+#include "api/http/retry.h"
 
 #include "tfplugin6/log.h"
 #include "tfplugin6/platform.h"

@@ -1,7 +1,7 @@
-#ifndef SPOT_API_RETRY_H
-#define SPOT_API_RETRY_H
+#ifndef SPOT_API_HTTP_RETRY_H
+#define SPOT_API_HTTP_RETRY_H
 
-#include "result.h"
+#include "api/result.h"
 
 #define SPOT_RETRY_SPAN (2 * TF_MINUTE)
 

@@ -1,4 +1,4 @@
-#include "trust.h"
+#include "api/http/trust.h"
 
 #include <dirent.h>
 #include <openssl/err.h>

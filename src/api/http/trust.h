@@ -1,5 +1,5 @@
-#ifndef SPOT_API_TRUST_H
-#define SPOT_API_TRUST_H
+#ifndef SPOT_API_HTTP_TRUST_H
+#define SPOT_API_HTTP_TRUST_H
 
 #include <openssl/x509.h>
 

@@ -1,4 +1,4 @@
-#include "url.h"
+#include "api/http/url.h"
 
 #include <curl/curl.h>
 #include <openssl/x509v3.h>

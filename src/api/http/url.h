@@ -1,6 +1,6 @@
 /* What may go into a URL, and which way a request leaves. Results belong to the arena. */
-#ifndef SPOT_API_URL_H
-#define SPOT_API_URL_H
+#ifndef SPOT_API_HTTP_URL_H
+#define SPOT_API_HTTP_URL_H
 
 #include <stdbool.h>
 

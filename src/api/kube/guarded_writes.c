@@ -1,7 +1,7 @@
-#include "guarded_writes.h"
+#include "api/kube/guarded_writes.h"
 
-#include "client_parts.h"
-#include "retry.h"
+#include "api/client_parts.h"
+#include "api/http/retry.h"
 
 #define VERIFIED_FOR (2 * TF_SECOND)
 

@@ -1,9 +1,9 @@
 /* Patches and deletes that never reach another object which has taken the name. The uid goes
  * with each as a precondition, and a GET checks it too, since Spot may ignore or refuse that. */
-#ifndef SPOT_API_GUARDED_WRITES_H
-#define SPOT_API_GUARDED_WRITES_H
+#ifndef SPOT_API_KUBE_GUARDED_WRITES_H
+#define SPOT_API_KUBE_GUARDED_WRITES_H
 
-#include "objects.h"
+#include "api/kube/objects.h"
 
 typedef struct {
     spot_collection collection;

@@ -1,8 +1,8 @@
-#include "objects.h"
+#include "api/kube/objects.h"
 
-#include "retry.h"
+#include "api/http/retry.h"
+#include "api/http/url.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 enum { MOST_PAGES = 2000, MOST_RESTARTS = 4 };
 

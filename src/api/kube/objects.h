@@ -1,9 +1,9 @@
 /* The Kubernetes verbs. There is no PUT, and no URL is built from an empty or unchecked name:
  * a DELETE on a collection would remove every object in it. */
-#ifndef SPOT_API_OBJECTS_H
-#define SPOT_API_OBJECTS_H
+#ifndef SPOT_API_KUBE_OBJECTS_H
+#define SPOT_API_KUBE_OBJECTS_H
 
-#include "request.h"
+#include "api/kube/request.h"
 
 #define SPOT_API_VERSION "ngpc.rxt.io/v1"
 #define SPOT_PAGE_SIZE 500

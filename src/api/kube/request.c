@@ -1,11 +1,11 @@
-#include "request.h"
+#include "api/kube/request.h"
 
 #include <string.h>
 
-#include "client_parts.h"
-#include "http.h"
-#include "retry.h"
-#include "session.h"
+#include "api/auth/session.h"
+#include "api/client_parts.h"
+#include "api/http/http.h"
+#include "api/http/retry.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
 

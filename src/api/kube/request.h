@@ -1,8 +1,8 @@
 /* Requests to Spot's API or a cluster's, with the session's token. The arena owns the results. */
-#ifndef SPOT_API_REQUEST_H
-#define SPOT_API_REQUEST_H
+#ifndef SPOT_API_KUBE_REQUEST_H
+#define SPOT_API_KUBE_REQUEST_H
 
-#include "result.h"
+#include "api/result.h"
 
 /* A cloudspace's own Kubernetes API. */
 typedef struct {

@@ -1,17 +1,17 @@
-#include "auctions.h"
+#include "api/spot/auctions.h"
 
 #include <stdlib.h>
 
-#include "catalogue.h"
-#include "client_parts.h"
+#include "api/cache/deadline_lock.h"
+#include "api/client_parts.h"
+#include "api/http/url.h"
+#include "api/spot/catalogue.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
-#include "turn.h"
-#include "url.h"
 
 /* A history can have 100,000 auctions, so only one is in memory at a time. */
 struct spot_last_history {
-    spot_turn turn;
+    spot_deadline_lock turn;
     tf_arena *arena;
     const char *server_class; /* NULL if there is none. */
     tf_builder auctions;
@@ -19,7 +19,7 @@ struct spot_last_history {
 
 spot_last_history *spot_last_history_new(void) {
     spot_last_history *history = tf_must(calloc(1, sizeof *history));
-    spot_turn_init(&history->turn);
+    spot_deadline_lock_init(&history->turn);
     return history;
 }
 
@@ -61,7 +61,7 @@ spot_result spot_price_history(const spot_api *api, const char *server_class, si
     if (!spot_is_name(server_class))
         return spot_failure(api->arena, SPOT_FAILED, "that is not the name of a server class");
     spot_last_history *kept = api->client->last_history;
-    if (!spot_turn_take(&kept->turn, api)) return spot_turn_missed();
+    if (!spot_lock_by_deadline(&kept->turn, api)) return spot_lock_timed_out();
     spot_result result = tf_text_equal(kept->server_class, server_class)
                              ? spot_success(&tf_null)
                              : fetch_history(kept, api, server_class);
@@ -72,6 +72,6 @@ spot_result spot_price_history(const spot_api *api, const char *server_class, si
             tf_push(&newest, tf_clone(api->arena, kept->auctions.items[i].value));
         result.body = tf_build(&newest, TF_LIST);
     }
-    spot_turn_give(&kept->turn);
+    spot_deadline_unlock(&kept->turn);
     return result;
 }

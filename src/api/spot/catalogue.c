@@ -1,14 +1,14 @@
-#include "catalogue.h"
+#include "api/spot/catalogue.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "client_parts.h"
-#include "fetch_cache.h"
-#include "http.h"
-#include "objects.h"
-#include "request.h"
-#include "retry.h"
+#include "api/cache/fetch_cache.h"
+#include "api/client_parts.h"
+#include "api/http/http.h"
+#include "api/http/retry.h"
+#include "api/kube/objects.h"
+#include "api/kube/request.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
 

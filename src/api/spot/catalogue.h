@@ -1,8 +1,8 @@
 /* What Spot offers, each part fetched at most once a process. The client owns the results. */
-#ifndef SPOT_API_CATALOGUE_H
-#define SPOT_API_CATALOGUE_H
+#ifndef SPOT_API_SPOT_CATALOGUE_H
+#define SPOT_API_SPOT_CATALOGUE_H
 
-#include "result.h"
+#include "api/result.h"
 
 /* Where a server class has its prices. */
 #define SPOT_CLASS_FLOOR "spec.minBidPricePerHour"

@@ -1,9 +1,9 @@
-#include "cloudspaces.h"
+#include "api/spot/cloudspaces.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#include "catalogue.h"
+#include "api/spot/catalogue.h"
 #include "tfplugin6/text.h"
 
 bool spot_phase_has(const tf_value *cloudspace, const char *word) {

@@ -1,6 +1,6 @@
 /* What a cloudspace's API object says of its control plane. The object owns the text. */
-#ifndef SPOT_API_CLOUDSPACES_H
-#define SPOT_API_CLOUDSPACES_H
+#ifndef SPOT_API_SPOT_CLOUDSPACES_H
+#define SPOT_API_SPOT_CLOUDSPACES_H
 
 #include "tfplugin6/value.h"
 

@@ -1,7 +1,7 @@
-#include "pools.h"
+#include "api/spot/pools.h"
 
+#include "api/cache/search_cache.h"
 #include "tfplugin6/text.h"
-#include "whole_lists.h"
 
 const spot_pool_type spot_pool_types[] = {
     {"spotnodepools", "spot_spotnodepool", "cloudspaces", "spec.cloudSpace"},

@@ -1,8 +1,8 @@
 /* What the API objects of every kind of pool have in common. Results belong to the arena. */
-#ifndef SPOT_API_POOLS_H
-#define SPOT_API_POOLS_H
+#ifndef SPOT_API_SPOT_POOLS_H
+#define SPOT_API_SPOT_POOLS_H
 
-#include "objects.h"
+#include "api/kube/objects.h"
 
 typedef struct {
     const char *plural, *type_name;

@@ -1,8 +1,8 @@
-#include "await_access.h"
+#include "features/cloudspace/await_access.h"
 
-#include "failure.h"
-#include "refusal.h"
-#include "wait.h"
+#include "engine/failure.h"
+#include "engine/refusal.h"
+#include "engine/wait.h"
 
 bool spot_await_access(spot_cluster_access *access, spot_op *op, const tf_value *cloudspace) {
     spot_refusal_retries retries = {.deadline = op->deadline ? op->deadline

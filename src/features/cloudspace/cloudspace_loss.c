@@ -2,13 +2,13 @@
  * which pools one has when its name turns out to be taken. */
 #include <inttypes.h>
 
-#include "deletion_protection.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "pool_key.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "risk.h"
+#include "api/spot/pools.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/common/deletion_protection.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/buffer.h"
 #include "tfplugin6/text.h"
 
@@ -64,7 +64,7 @@ static void check_pools_that_stay(spot_op *op, const char *name, const tf_value 
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
         const char *plural = tf_get(pool, "plural")->text;
-        if (spot_fate_of(op, plural, spot_name_of(pool)) == SPOT_KEPT) tf_push(&staying, pool);
+        if (spot_action_for(op, plural, spot_name_of(pool)) == SPOT_KEPT) tf_push(&staying, pool);
     }
     if (!staying.count) return;
     const char *detail =
@@ -132,7 +132,7 @@ static const char *explain_name_conflict(spot_op *op) {
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
         const char *name = spot_name_of(pool), *key = spot_key_of(pool);
-        if (spot_fate_of(op, tf_get(pool, "plural")->text, name) != SPOT_UNSEEN ||
+        if (spot_action_for(op, tf_get(pool, "plural")->text, name) != SPOT_UNSEEN ||
             ++count > MOST_IMPORT_BLOCKS)
             continue;
         const char *class = tf_text(tf_dig(pool, "spec.serverClass"));

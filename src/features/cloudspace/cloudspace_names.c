@@ -1,7 +1,7 @@
 /* A cloudspace's name may be given as `name` or as `cloudspace_name`. */
-#include "feature_list.h"
-#include "names.h"
-#include "pulumi.h"
+#include "engine/names.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

@@ -1,5 +1,5 @@
 /* A cloudspace's network plugin. */
-#include "feature_list.h"
+#include "features/feature_list.h"
 
 static const char *const plugins[] = {"calico", "cilium", "byocni", NULL};
 static const tf_value calico = TF_STRING_CONSTANT("calico");

@@ -1,8 +1,8 @@
 /* A cloudspace's Kubernetes API, and the wait for it to come up. */
 
-#include "catalogue.h"
-#include "cloudspaces.h"
-#include "feature_list.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/cloudspaces.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 /* Go writes a time that was never set as year 1. */

@@ -1,6 +1,6 @@
 /* The generation of Spot's platform that a cloudspace runs on. */
-#include "feature_list.h"
-#include "pulumi.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 static const char *const generations[] = {"gen1", "gen2", NULL};

@@ -1,9 +1,9 @@
 /* Whether a cloudspace can run GPU servers, and the check of a pool that needs that. */
-#include "feature_list.h"
-#include "money.h"
-#include "parent_settings.h"
-#include "pool_replacement.h"
-#include "risk.h"
+#include "engine/money.h"
+#include "engine/risk.h"
+#include "features/common/parent_settings.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 // clang-format off

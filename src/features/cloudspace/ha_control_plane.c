@@ -1,7 +1,7 @@
 /* A highly available control plane, which Spot may not let a live cluster gain or lose. */
-#include "feature_list.h"
-#include "pool_replacement.h"
-#include "pulumi.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 
 // clang-format off
 static const spot_field fields[] = {

@@ -1,7 +1,7 @@
 /* The kubeconfig that the cloudspace's data source carries, as in rackerlabs/spot. */
-#include "await_access.h"
-#include "cluster_access.h"
-#include "feature_list.h"
+#include "api/cluster/cluster_access.h"
+#include "features/cloudspace/await_access.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

@@ -1,10 +1,10 @@
 /* A new cloudspace gets the newest version, and a live one only moves forward. */
 #include <string.h>
 
-#include "catalogue.h"
-#include "cloudspaces.h"
-#include "feature_list.h"
-#include "pool_replacement.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/cloudspaces.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static bool validate_version(tf_call *call, const tf_path *path, const tf_value *value) {

@@ -1,7 +1,7 @@
 /* A webhook that never reaches state or a plan file. It needs spot_webhook. */
-#include "feature_list.h"
+#include "features/common/webhook.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
-#include "webhook.h"
 
 // clang-format off
 static const spot_field fields[] = {

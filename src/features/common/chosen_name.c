@@ -1,6 +1,6 @@
 /* A name that the user chooses. */
-#include "feature_list.h"
-#include "names.h"
+#include "engine/names.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

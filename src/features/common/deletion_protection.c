@@ -1,9 +1,9 @@
 /* Refuses to destroy or replace an object. */
-#include "deletion_protection.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "pools.h"
-#include "pulumi.h"
+#include "features/common/deletion_protection.h"
+#include "api/spot/pools.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 // clang-format off
@@ -40,7 +40,7 @@ const char *spot_protected_pool_that_stays(const spot_op *op, const char *parent
             const char *name = names->items[i].value->text;
             const tf_value *parent = spot_run_recall(op->run, topic(op, type->plural), name);
             if (tf_text_equal(tf_text(parent), parent_name) &&
-                spot_fate_of(op, type->plural, name) == SPOT_KEPT)
+                spot_action_for(op, type->plural, name) == SPOT_KEPT)
                 return name;
         }
     }

@@ -1,6 +1,6 @@
-#include "parent_settings.h"
+#include "features/common/parent_settings.h"
 
-#include "fate.h"
+#include "engine/planned_action.h"
 
 static const char *topic(const spot_op *op, const char *plural, const spot_field *field) {
     return tf_format(op->arena, "%s of %s", field->name, plural);
@@ -34,13 +34,13 @@ static const tf_value *setting_of(const spot_op *op, const char *name, const spo
 
 static spot_parent_setting setting_of_new_parents(const spot_op *op, const spot_field *field) {
     const char *plural = op->kind->parent.plural;
-    const tf_value *names = spot_names_with_fate(op, plural);
+    const tf_value *names = spot_names_with_action(op, plural);
     spot_parent_setting found = {NULL, &tf_unknown};
     if (spot_run_recall(op->run, unnamed, plural)->truth) return found;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i].value->text;
-        spot_fate fate = spot_fate_of(op, plural, name);
-        if (fate != SPOT_CREATED && fate != SPOT_REPLACED) continue;
+        spot_planned_action action = spot_action_for(op, plural, name);
+        if (action != SPOT_CREATED && action != SPOT_REPLACED) continue;
         const tf_value *value = setting_of(op, name, field);
         if (found.name && !tf_equal(value, found.value))
             return (spot_parent_setting){NULL, &tf_unknown};
@@ -53,8 +53,8 @@ spot_parent_setting spot_setting_of_parent(const spot_op *op, const tf_change *c
                                            const spot_field *field) {
     const spot_parent *parent = &op->kind->parent;
     spot_parent_setting found = {tf_text(tf_get(change->planned, parent->attribute)), &tf_unknown};
-    spot_fate old =
-        spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
+    spot_planned_action old =
+        spot_action_for(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
     /* A mismatch is an error for a replacement, so that guesses only if its parent is going. */
     if (found.name)
         found.value = setting_of(op, found.name, field);

@@ -1,8 +1,8 @@
 /* Lets a pool's plan see a setting of its parent, as planned in this run or else as it is live. */
-#ifndef SPOT_FEATURES_PARENT_SETTINGS_H
-#define SPOT_FEATURES_PARENT_SETTINGS_H
+#ifndef SPOT_FEATURES_COMMON_PARENT_SETTINGS_H
+#define SPOT_FEATURES_COMMON_PARENT_SETTINGS_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* For the parent's plan. */
 void spot_note_setting(const spot_op *op, const tf_change *change, const spot_field *field);

@@ -1,11 +1,11 @@
 /* A region, checked against Spot's list when it is new. */
-#include "region.h"
-#include "catalogue.h"
-#include "feature_list.h"
-#include "names.h"
-#include "parent_settings.h"
-#include "pool_replacement.h"
-#include "suggest.h"
+#include "features/common/region.h"
+#include "api/spot/catalogue.h"
+#include "engine/names.h"
+#include "engine/suggest.h"
+#include "features/common/parent_settings.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 // clang-format off

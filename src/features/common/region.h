@@ -1,8 +1,8 @@
 /* For the features that tie a pool to its parent's region. */
-#ifndef SPOT_FEATURES_REGION_H
-#define SPOT_FEATURES_REGION_H
+#ifndef SPOT_FEATURES_COMMON_REGION_H
+#define SPOT_FEATURES_COMMON_REGION_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* NULL if it cannot be told. The run or the arena owns it. */
 const char *spot_parent_region(const spot_op *op, const tf_change *change);

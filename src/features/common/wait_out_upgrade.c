@@ -1,8 +1,8 @@
 /* Spot is reported to take no edits while a cloudspace upgrades, in words that are not known. So a
  * refusal that comes then, and that no earlier feature explains, is waited out. */
-#include "cloudspaces.h"
-#include "feature_list.h"
-#include "refusal.h"
+#include "api/spot/cloudspaces.h"
+#include "engine/refusal.h"
+#include "features/feature_list.h"
 
 static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
     (void)message;

@@ -1,6 +1,6 @@
 /* Turns on a wait after each write. The kind's other features say what ready means. */
-#include "feature_list.h"
-#include "wait.h"
+#include "engine/wait.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

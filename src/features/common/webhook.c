@@ -1,6 +1,6 @@
 /* The URL that Spot calls before a pre-emption. */
-#include "webhook.h"
-#include "feature_list.h"
+#include "features/common/webhook.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 /* The value is not quoted: a webhook's URL is often its only credential. */

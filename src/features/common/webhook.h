@@ -1,6 +1,6 @@
 /* For the features that take a webhook. */
-#ifndef SPOT_FEATURES_WEBHOOK_H
-#define SPOT_FEATURES_WEBHOOK_H
+#ifndef SPOT_FEATURES_COMMON_WEBHOOK_H
+#define SPOT_FEATURES_COMMON_WEBHOOK_H
 
 #include "tfplugin6/schema.h"
 

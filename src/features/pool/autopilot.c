@@ -3,16 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "catalogue.h"
-#include "feature_list.h"
-#include "money.h"
-#include "names.h"
-#include "patch.h"
-#include "pools.h"
-#include "region.h"
-#include "risk.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/pools.h"
+#include "api/wording.h"
+#include "engine/money.h"
+#include "engine/names.h"
+#include "engine/patch.h"
+#include "engine/risk.h"
+#include "features/common/region.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
-#include "wording.h"
 
 static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
 static const tf_value any = TF_STRING_CONSTANT("any");

@@ -1,6 +1,6 @@
 /* Autopilot makes spot pools of its own, which nothing else may manage. */
-#include "feature_list.h"
-#include "pools.h"
+#include "api/spot/pools.h"
+#include "features/feature_list.h"
 
 static bool forbids_import(tf_call *call, const tf_value *pool) {
     if (!spot_is_autopilot_child(pool)) return false;

@@ -1,14 +1,14 @@
 /* With autoscaling on, a pool's count belongs to the autoscaler. It needs spot_server_count. */
 #include <inttypes.h>
 
-#include "feature_list.h"
-#include "finish.h"
-#include "patch.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "risk.h"
+#include "api/spot/pools.h"
+#include "engine/await_ready.h"
+#include "engine/patch.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "engine/write.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
-#include "write.h"
 
 static const char count[] = "desired_server_count";
 

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "feature_list.h"
-#include "pool_nodes.h"
-#include "pools.h"
+#include "api/spot/pools.h"
+#include "engine/wait.h"
+#include "features/feature_list.h"
+#include "features/pool/pool_nodes.h"
 #include "tfplugin6/text.h"
-#include "wait.h"
 
 // clang-format off
 static const spot_field fields[] = {

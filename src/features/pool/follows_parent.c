@@ -1,27 +1,27 @@
 /* Pools go when their cloudspace does, so they are replaced with it. One that has its id is
  * replaced anyway, since that becomes unknown; this covers those that have its name. */
-#include "deletion_protection.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "risk.h"
+#include "engine/planned_action.h"
+#include "engine/risk.h"
+#include "features/common/deletion_protection.h"
+#include "features/feature_list.h"
 
 static void adjust_plan(spot_op *op, tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
     const tf_value *name = tf_get(change->planned, parent->attribute);
     if (!tf_text(name) || !tf_equal(name, tf_get(change->prior, parent->attribute))) return;
     bool is_unordered = spot_await_parent_plan(op, name->text);
-    spot_fate fate = spot_fate_of(op, parent->plural, name->text);
-    if (fate == SPOT_DESTROYED && spot_is_protected(op, op->kind->plural, op->name))
+    spot_planned_action action = spot_action_for(op, parent->plural, name->text);
+    if (action == SPOT_DESTROYED && spot_is_protected(op, op->kind->plural, op->name))
         tf_error(op->call, NULL, "Deletion protection is on",
                  "This plan destroys the %s \"%s\", and the protected %s would go with it. Keep "
                  "the %s, or set the pool's deletion_protection to false and apply first.",
                  parent->noun, name->text, spot_subject(op), parent->noun);
-    else if (fate == SPOT_DESTROYED)
+    else if (action == SPOT_DESTROYED)
         spot_warn_of_risk(
             op, TF_AT(parent->attribute), "The pool goes with its cloudspace",
             "This plan keeps the %s, but destroys its %s \"%s\". Spot will delete the pool too.",
             spot_subject(op), parent->noun, name->text);
-    if (fate != SPOT_REPLACED) return;
+    if (action != SPOT_REPLACED) return;
 
     /* The CLI ignores a path whose value does not change, and the name does not. */
     change->planned = tf_with(op->arena, change->planned, "id", &tf_unknown);

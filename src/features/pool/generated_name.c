@@ -1,5 +1,5 @@
 /* Spot wants a pool's name to be a UUID, so users cannot choose it. */
-#include "feature_list.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

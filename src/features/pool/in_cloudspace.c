@@ -1,6 +1,6 @@
 /* A pool of Kubernetes nodes belongs to a cloudspace. */
-#include "feature_list.h"
-#include "names.h"
+#include "engine/names.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

@@ -1,10 +1,10 @@
 /* Labels, annotations and taints that Spot puts on a pool's nodes. */
 #include <string.h>
 
-#include "feature_list.h"
-#include "risk.h"
+#include "api/http/url.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
-#include "url.h"
 
 static const char *const effects[] = {"NoSchedule", "PreferNoSchedule", "NoExecute", NULL};
 

@@ -2,14 +2,14 @@
  * cluster's own Kubernetes API. It comes after the feature that waits for the servers. */
 #include <inttypes.h>
 
-#include "fate.h"
-#include "feature_list.h"
-#include "pool_key.h"
-#include "pool_nodes.h"
-#include "pool_replacement.h"
-#include "pools.h"
-#include "unfinished_move.h"
-#include "wait.h"
+#include "api/spot/pools.h"
+#include "engine/planned_action.h"
+#include "engine/wait.h"
+#include "features/feature_list.h"
+#include "features/pool/pool_nodes.h"
+#include "features/replacement/pool_key.h"
+#include "features/replacement/pool_replacement.h"
+#include "features/replacement/unfinished_rollout.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -87,8 +87,8 @@ static bool before_delete(spot_op *op, const tf_value *state) {
                         spot_subject(op));
     if (tf_is_null(successor)) return true;
     spot_op next = spot_op_for_object(op, successor);
-    spot_fate fate = spot_fate_of(op, op->kind->plural, next.name);
-    if (fate == SPOT_CREATED || fate == SPOT_GONE) return true;
+    spot_planned_action action = spot_action_for(op, op->kind->plural, next.name);
+    if (action == SPOT_CREATED || action == SPOT_GONE) return true;
 
     spot_set_deadline(&next, spot_deadline(state, "create", NODE_TIMEOUT));
     spot_wait wait = spot_wait_until(&next, &tf_null, next.deadline, nodes_progress, NULL);

@@ -1,10 +1,10 @@
 /* Spot may allow only one autoscaling pool in a cloudspace. That is disputed, so plans warn. */
-#include "feature_list.h"
-#include "pool_replacement.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "refusal.h"
-#include "risk.h"
+#include "api/spot/pools.h"
+#include "engine/pulumi.h"
+#include "engine/refusal.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static void check_plan(spot_op *op, const tf_change *change) {

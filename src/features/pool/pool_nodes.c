@@ -1,4 +1,4 @@
-#include "pool_nodes.h"
+#include "features/pool/pool_nodes.h"
 
 spot_result spot_read_pool_nodes(spot_cluster *cluster, const spot_op *op, const tf_value *pool) {
     /* Callers poll, and report the cause of a failure that lasts. */

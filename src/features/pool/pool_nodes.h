@@ -1,9 +1,9 @@
 /* A pool's nodes, for the features that wait for them or drain them. */
-#ifndef SPOT_FEATURES_POOL_NODES_H
-#define SPOT_FEATURES_POOL_NODES_H
+#ifndef SPOT_FEATURES_POOL_POOL_NODES_H
+#define SPOT_FEATURES_POOL_POOL_NODES_H
 
-#include "cluster.h"
-#include "kind.h"
+#include "api/cluster/cluster.h"
+#include "engine/kind.h"
 
 /* `pool` is an API object. On success `cluster` is set, and the body is a list of nodes that the
  * arena owns. The result is SPOT_NOT_FOUND if the cloudspace is gone. */

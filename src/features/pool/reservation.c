@@ -1,7 +1,7 @@
 /* Servers at a fixed price: their number, and the wait for Spot to reserve them. */
 #include <inttypes.h>
 
-#include "feature_list.h"
+#include "features/feature_list.h"
 
 // clang-format off
 static const spot_field fields[] = {

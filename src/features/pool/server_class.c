@@ -1,12 +1,12 @@
 /* A pool's class of server, checked against the catalogue when it is new. */
-#include "catalogue.h"
-#include "feature_list.h"
-#include "names.h"
-#include "pool_replacement.h"
-#include "pulumi.h"
-#include "region.h"
-#include "risk.h"
-#include "suggest.h"
+#include "api/spot/catalogue.h"
+#include "engine/names.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "engine/suggest.h"
+#include "features/common/region.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 // clang-format off

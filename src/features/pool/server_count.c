@@ -1,6 +1,6 @@
 /* A number of servers that may be left out. */
-#include "feature_list.h"
-#include "pools.h"
+#include "api/spot/pools.h"
+#include "features/feature_list.h"
 
 static const tf_value one = TF_NUMBER_CONSTANT(1);
 

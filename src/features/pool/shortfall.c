@@ -3,11 +3,11 @@
 #include <string.h>
 #include <time.h>
 
-#include "catalogue.h"
-#include "failure.h"
-#include "feature_list.h"
-#include "money.h"
-#include "pools.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/pools.h"
+#include "engine/failure.h"
+#include "engine/money.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 /* Spot documents up to 30 minutes for new servers. */

@@ -2,13 +2,13 @@
  * spot_bidding. */
 #include <string.h>
 
-#include "catalogue.h"
-#include "feature_list.h"
-#include "money.h"
-#include "on_demand_price.h"
-#include "pool_replacement.h"
-#include "pulumi.h"
-#include "risk.h"
+#include "api/spot/catalogue.h"
+#include "engine/money.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
+#include "features/pricing/on_demand_price.h"
+#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static const char *or_unpublished(const char *price) { return price ? price : "not published"; }

@@ -1,10 +1,10 @@
 /* Servers bought at auction: the bid, and the wait to win them. */
 #include <inttypes.h>
 
-#include "catalogue.h"
-#include "feature_list.h"
-#include "money.h"
-#include "pools.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/pools.h"
+#include "engine/money.h"
+#include "features/feature_list.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
 

@@ -1,10 +1,10 @@
 /* What a pool has and costs now. Prices move, so this is for data sources alone. */
-#include "current_cost.h"
+#include "features/pricing/current_cost.h"
 
-#include "catalogue.h"
-#include "feature_list.h"
-#include "money.h"
-#include "pools.h"
+#include "api/spot/catalogue.h"
+#include "api/spot/pools.h"
+#include "engine/money.h"
+#include "features/feature_list.h"
 #include "tfplugin6/decimal.h"
 
 // clang-format off

@@ -1,7 +1,7 @@
 /* The most that a pool can cost in an hour. It needs spot_bidding or spot_on_demand_price. */
-#include "feature_list.h"
-#include "money.h"
-#include "on_demand_price.h"
+#include "engine/money.h"
+#include "features/feature_list.h"
+#include "features/pricing/on_demand_price.h"
 #include "tfplugin6/decimal.h"
 
 // clang-format off

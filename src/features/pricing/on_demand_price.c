@@ -1,10 +1,10 @@
 /* The fixed price of an on-demand pool's class. It is kept in state, so that a plan's cost does not
  * depend on the catalogue. */
-#include "on_demand_price.h"
+#include "features/pricing/on_demand_price.h"
 
-#include "catalogue.h"
-#include "feature_list.h"
-#include "money.h"
+#include "api/spot/catalogue.h"
+#include "engine/money.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 // clang-format off

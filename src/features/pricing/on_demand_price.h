@@ -1,7 +1,7 @@
-#ifndef SPOT_FEATURES_ON_DEMAND_PRICE_H
-#define SPOT_FEATURES_ON_DEMAND_PRICE_H
+#ifndef SPOT_FEATURES_PRICING_ON_DEMAND_PRICE_H
+#define SPOT_FEATURES_PRICING_ON_DEMAND_PRICE_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* True for the state of an on-demand pool, of nodes or of virtual machines. */
 bool spot_has_fixed_price(const spot_op *op, const tf_value *state);

@@ -4,17 +4,17 @@
  * of the old pool, so that plan looks just like one made after lost state, and only Terraform knows
  * which it is. It does compare the two plans. So where a plan cannot tell, key_check gets a value
  * that no other plan will have, and the apply goes on only if its first plan left that unknown. */
-#include "failure.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "key_holders.h"
-#include "names.h"
-#include "node_loss.h"
-#include "pool_key.h"
-#include "pulumi.h"
+#include "api/cache/search_cache.h"
+#include "engine/failure.h"
+#include "engine/names.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/key_holders.h"
+#include "features/replacement/node_loss.h"
+#include "features/replacement/pool_key.h"
+#include "features/replacement/unfinished_rollout.h"
 #include "tfplugin6/text.h"
-#include "unfinished_move.h"
-#include "whole_lists.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -36,8 +36,8 @@ static bool may_be(const tf_value *planned, const char *live) {
     return live && (tf_is_unknown(planned) || tf_text_equal(tf_text(planned), live));
 }
 
-static spot_fate fate_of(const spot_op *op, const tf_value *pool) {
-    return spot_fate_of(op, op->kind->plural, spot_name_of(pool));
+static spot_planned_action action_for(const spot_op *op, const tf_value *pool) {
+    return spot_action_for(op, op->kind->plural, spot_name_of(pool));
 }
 
 static bool may_hold_key(const tf_value *pool, const void *context) {
@@ -46,7 +46,7 @@ static bool may_hold_key(const tf_value *pool, const void *context) {
     return !spot_is_being_deleted(pool) &&
            may_be(tf_get(work->planned, "key"), spot_key_of(pool)) &&
            may_be(tf_get(work->planned, kind->parent.attribute), spot_parent_name(kind, pool)) &&
-           fate_of(work->op, pool) != SPOT_GONE;
+           action_for(work->op, pool) != SPOT_GONE;
 }
 
 /* The holder that the new pool takes over from, as far as this run has seen, or NULL. */
@@ -63,8 +63,8 @@ static const tf_value *own_holder(const search *work) {
 
 static bool newest_has_a_plan(const void *context) {
     const search *work = context;
-    spot_fate fate = fate_of(work->op, spot_newest_pool(work->holders));
-    return fate != SPOT_UNSEEN && fate != SPOT_IN_STATE;
+    spot_planned_action action = action_for(work->op, spot_newest_pool(work->holders));
+    return action != SPOT_UNSEEN && action != SPOT_IN_STATE;
 }
 
 /* A pool that the apply would take for the predecessor, or that would fail a replacement half-way.
@@ -150,17 +150,17 @@ static const tf_value *check_for(spot_op *op, const tf_change *change) {
         spot_run_await(op->run, 500, newest_has_a_plan, &work);
     const tf_value *own = own_holder(&work);
     if (!is_known && (!is_needed || tf_is_null(check_for_unknown_key(&work, own)))) return &tf_null;
-    if (own && fate_of(op, own) == SPOT_DELETING) return &tf_null;
+    if (own && action_for(op, own) == SPOT_DELETING) return &tf_null;
     if (own && !spot_check_unfinished(op, change, work.holders, own, work.is_first_plan))
         return &tf_null;
     if (!is_needed) return &tf_null;
 
-    if (own && fate_of(op, own) == SPOT_IN_STATE && !op->replaces) spot_warn_of_taint(op, own);
+    if (own && action_for(op, own) == SPOT_IN_STATE && !op->replaces) spot_warn_of_taint(op, own);
     if (own || !is_known) return &tf_unknown;
     const tf_value *holder = holder_in_the_way(&work);
     if (holder && op->replaces) spot_run_await(op->run, 500, newest_has_a_plan, &work);
     if (holder && own_holder(&work)) return &tf_unknown;
-    if (holder && fate_of(op, holder) == SPOT_KEPT) return wait_for_handover(op, holder);
+    if (holder && action_for(op, holder) == SPOT_KEPT) return wait_for_handover(op, holder);
     if (holder) return challenge(op, &work, holder);
     return op->replaces ? &tf_unknown : &tf_null;
 }

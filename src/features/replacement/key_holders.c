@@ -1,11 +1,11 @@
-#include "key_holders.h"
+#include "features/replacement/key_holders.h"
 
-#include "failure.h"
-#include "fate.h"
-#include "pool_key.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "refusal.h"
+#include "api/spot/pools.h"
+#include "engine/failure.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/refusal.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
 const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
@@ -26,14 +26,14 @@ bool spot_needs_replacing(const spot_op *op, const tf_value *pool, const tf_valu
     return tf_text(tf_dig(pool, SPOT_TAINTED_PATH)) || spot_immutable_difference(op, pool, wanted);
 }
 
-static spot_fate fate_of(const spot_op *op, const tf_value *pool) {
-    return spot_fate_of(op, tf_get(pool, "plural")->text, spot_name_of(pool));
+static spot_planned_action action_for(const spot_op *op, const tf_value *pool) {
+    return spot_action_for(op, tf_get(pool, "plural")->text, spot_name_of(pool));
 }
 
 bool spot_is_going(const spot_op *op, const char *plural, const tf_value *pool) {
-    spot_fate fate = spot_fate_of(op, plural, spot_name_of(pool));
-    return fate == SPOT_IN_STATE || fate == SPOT_REPLACED || fate == SPOT_DESTROYED ||
-           fate == SPOT_DELETING;
+    spot_planned_action action = spot_action_for(op, plural, spot_name_of(pool));
+    return action == SPOT_IN_STATE || action == SPOT_REPLACED || action == SPOT_DESTROYED ||
+           action == SPOT_DELETING;
 }
 
 static bool is_going(const spot_op *op, const tf_value *pool) {
@@ -89,7 +89,7 @@ static spot_result read_holders(const spot_op *op, const tf_value *state) {
  * the plan did. */
 static bool may_take_over(const spot_op *op, const tf_value *pool, const tf_value *wanted) {
     return is_going(op, pool) ||
-           (fate_of(op, pool) == SPOT_UNSEEN && !tf_is_null(tf_get(wanted, "key_check")) &&
+           (action_for(op, pool) == SPOT_UNSEEN && !tf_is_null(tf_get(wanted, "key_check")) &&
             spot_needs_replacing(op, pool, wanted));
 }
 
@@ -106,7 +106,7 @@ static spot_key_holders place_in_family(const spot_op *op, const tf_value *famil
     const tf_value *newest = spot_newest_pool(family), *deleted = spot_deleted_holder(op, wanted);
     if (!newest) return (spot_key_holders){0};
     const tf_value *before = spot_predecessor_in(family, newest);
-    bool is_unseen = fate_of(op, newest) == SPOT_UNSEEN;
+    bool is_unseen = action_for(op, newest) == SPOT_UNSEEN;
     if (is_unseen && !spot_needs_replacing(op, newest, wanted) &&
         (before ? may_take_over(op, before, wanted) : spot_is_successor(newest, deleted)))
         return (spot_key_holders){.predecessor = before, .successor = newest};
@@ -125,7 +125,7 @@ static spot_key_holders sort_holders(const spot_op *op, const tf_value *pools,
         const tf_value *pool = pools->items[i].value;
         /* Older pools of the family are deposed, and the CLI deletes them later. */
         bool is_family = (sorted.predecessor || sorted.successor) && is_of_this_kind(op, pool) &&
-                         (is_going(op, pool) || fate_of(op, pool) == SPOT_UNSEEN);
+                         (is_going(op, pool) || action_for(op, pool) == SPOT_UNSEEN);
         if (is_family && pool != sorted.successor && spot_autoscales(pool))
             sorted.autoscaled = pool;
         if (!is_family && !is_going(op, pool)) tf_push(&strangers, pool);

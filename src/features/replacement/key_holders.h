@@ -1,9 +1,9 @@
 /* Which pools have a key, and what each is to a pool that wants it. The arena owns the results. */
-#ifndef SPOT_FEATURES_KEY_HOLDERS_H
-#define SPOT_FEATURES_KEY_HOLDERS_H
+#ifndef SPOT_FEATURES_REPLACEMENT_KEY_HOLDERS_H
+#define SPOT_FEATURES_REPLACEMENT_KEY_HOLDERS_H
 
-#include "kind.h"
-#include "lineage.h"
+#include "engine/kind.h"
+#include "features/replacement/lineage.h"
 
 /* Set on a pool that was saved as tainted. */
 #define SPOT_TAINTED_PATH "metadata.annotations.terraform-provider-spot/tainted"

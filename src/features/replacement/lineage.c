@@ -1,8 +1,8 @@
-#include "lineage.h"
+#include "features/replacement/lineage.h"
 
 #include <string.h>
 
-#include "objects.h"
+#include "api/kube/objects.h"
 #include "tfplugin6/text.h"
 
 bool spot_is_successor(const tf_value *pool, const tf_value *of) {

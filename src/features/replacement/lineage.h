@@ -1,7 +1,7 @@
 /* A rollout that did not finish leaves several pools with one key, each made to replace the one
  * before. These tell them apart. Pools are API objects, and the list owns the results. */
-#ifndef SPOT_FEATURES_LINEAGE_H
-#define SPOT_FEATURES_LINEAGE_H
+#ifndef SPOT_FEATURES_REPLACEMENT_LINEAGE_H
+#define SPOT_FEATURES_REPLACEMENT_LINEAGE_H
 
 #include "tfplugin6/value.h"
 

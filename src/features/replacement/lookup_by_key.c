@@ -1,8 +1,8 @@
 /* A pool's data source can find it by its key, and its list resource shows that. It needs
  * spot_pool_key. */
-#include "feature_list.h"
-#include "key_holders.h"
-#include "pool_key.h"
+#include "features/feature_list.h"
+#include "features/replacement/key_holders.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
 static const char *display_name(tf_arena *arena, const tf_value *pool) {

@@ -1,17 +1,17 @@
 /* A plan that leaves fewer nodes than there are now, even for a while, says how many go, unless it
  * shows that as a changed number. */
-#include "node_loss.h"
+#include "features/replacement/node_loss.h"
 
 #include <inttypes.h>
 
-#include "fate.h"
-#include "feature_list.h"
-#include "pool_key.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "risk.h"
-#include "unfinished_move.h"
-#include "wording.h"
+#include "api/spot/pools.h"
+#include "api/wording.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_key.h"
+#include "features/replacement/unfinished_rollout.h"
 
 /* The pool as it is now, or null if it cannot be read. */
 static const tf_value *live_pool(spot_op *op) {
@@ -71,9 +71,9 @@ static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
 
 static bool parent_is_going(const spot_op *op, const tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
-    spot_fate fate =
-        spot_fate_of(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
-    return fate == SPOT_REPLACED || fate == SPOT_DESTROYED;
+    spot_planned_action action =
+        spot_action_for(op, parent->plural, tf_text(tf_get(change->prior, parent->attribute)));
+    return action == SPOT_REPLACED || action == SPOT_DESTROYED;
 }
 
 /* With autoscaling on either side, the plan does not show the count that the pool has now. */
@@ -169,7 +169,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 static bool before_delete(spot_op *op, const tf_value *state) {
     bool is_replaced =
         spot_is_deleted_first(op) ||
-        (spot_key_of(op->live) && spot_fate_of(op, op->kind->plural, op->name) == SPOT_REPLACED);
+        (spot_key_of(op->live) && spot_action_for(op, op->kind->plural, op->name) == SPOT_REPLACED);
     if (!op->run->is_strict || !is_replaced || !may_have_nodes(op) ||
         !tf_is_null(successor_of(op, state)))
         return true;

@@ -1,8 +1,8 @@
 /* For the features that know why a plan could cost a pool its nodes. The arena owns the text. */
-#ifndef SPOT_FEATURES_NODE_LOSS_H
-#define SPOT_FEATURES_NODE_LOSS_H
+#ifndef SPOT_FEATURES_REPLACEMENT_NODE_LOSS_H
+#define SPOT_FEATURES_REPLACEMENT_NODE_LOSS_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* A sentence, with a space before it, on the nodes of the pool that this plan replaces or changes.
  * It is "" for a new pool. */

@@ -1,9 +1,9 @@
 /* A name of the user's own for a pool. spot_succession makes sure that only one pool has it. */
 #include <string.h>
 
-#include "feature_list.h"
-#include "pool_key.h"
-#include "pulumi.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
 #define KEY_PATH "metadata.annotations.terraform-provider-spot/key"

@@ -1,8 +1,8 @@
 /* For the features that go by a pool's key. Text belongs to the arena. */
-#ifndef SPOT_FEATURES_POOL_KEY_H
-#define SPOT_FEATURES_POOL_KEY_H
+#ifndef SPOT_FEATURES_REPLACEMENT_POOL_KEY_H
+#define SPOT_FEATURES_REPLACEMENT_POOL_KEY_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* NULL if the API object has none. */
 const char *spot_key_of(const tf_value *pool);

@@ -1,9 +1,9 @@
 /* Refuses a plan that would delete a pool and then fail to make the next one. */
-#include "pool_replacement.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "pulumi.h"
-#include "risk.h"
+#include "features/replacement/pool_replacement.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
 
 static const char *doubtful_topic(const spot_op *op, const char *plural) {
     return tf_format(op->arena, "doubtful updates of %s", plural);
@@ -57,7 +57,7 @@ static void check_parent_update(spot_op *op, const tf_change *change) {
 static void check_new_parent(spot_op *op, const tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
     const char *name = tf_text(spot_newly_planned(change, parent->attribute));
-    if (name && spot_fate_of(op, parent->plural, name) == SPOT_UNSEEN &&
+    if (name && spot_action_for(op, parent->plural, name) == SPOT_UNSEEN &&
         tf_is_null(spot_get_advisory(op, parent->plural, name)))
         spot_report_unchecked(
             op, tf_format(op->arena, "The %s \"%s\" could not be found", parent->noun, name));

@@ -1,8 +1,8 @@
 /* For the features that know why a replacement could fail. Results belong to the arena. */
-#ifndef SPOT_FEATURES_POOL_REPLACEMENT_H
-#define SPOT_FEATURES_POOL_REPLACEMENT_H
+#ifndef SPOT_FEATURES_REPLACEMENT_POOL_REPLACEMENT_H
+#define SPOT_FEATURES_REPLACEMENT_POOL_REPLACEMENT_H
 
-#include "node_loss.h"
+#include "features/replacement/node_loss.h"
 
 /* The spot_pools_of the new pool's parent. Null if the plan replaces nothing, or on any failure. */
 const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change);

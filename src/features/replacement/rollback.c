@@ -1,10 +1,10 @@
 /* A new pool that does not become ready must not be saved as healthy: the next apply would
  * delete the pool that it was to replace. */
-#include "fate.h"
-#include "feature_list.h"
-#include "pool_key.h"
-#include "pools.h"
-#include "pulumi.h"
+#include "api/spot/pools.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
 /* Without a key there is no telling which pool this one replaces. It may be any of its kind and its
@@ -14,8 +14,8 @@ static bool may_replace_another(spot_op *op) {
     spot_result pools = spot_list(&op->api, spot_collection_of(op));
     for (size_t i = 0; pools.status == SPOT_OK && i < pools.body->count; i++) {
         const tf_value *pool = pools.body->items[i].value;
-        spot_fate fate = spot_fate_of(op, op->kind->plural, spot_name_of(pool));
-        if ((fate == SPOT_UNSEEN || fate == SPOT_IN_STATE) && spot_servers_held(pool) &&
+        spot_planned_action action = spot_action_for(op, op->kind->plural, spot_name_of(pool));
+        if ((action == SPOT_UNSEEN || action == SPOT_IN_STATE) && spot_servers_held(pool) &&
             !spot_is_being_deleted(pool) && !spot_is_autopilot_child(pool) &&
             tf_text_equal(spot_parent_name(op->kind, pool), spot_parent_name(op->kind, op->live)))
             return true;
@@ -27,7 +27,7 @@ static bool predecessor_still_stands(spot_op *op) {
     if (op->predecessor_stands) {
         spot_op old = spot_op_for_object(op, op->predecessor);
         op->predecessor_stands = !spot_is_gone(spot_load_live(&old)) &&
-                                 spot_fate_of(op, op->kind->plural, old.name) != SPOT_DELETING;
+                                 spot_action_for(op, op->kind->plural, old.name) != SPOT_DELETING;
         return op->predecessor_stands;
     }
     return spot_hides_predecessors(op) && may_replace_another(op);

@@ -1,16 +1,16 @@
 /* A keyed pool's UUID follows from its key, so it cannot be made twice, and a replacement knows
  * which pool it takes over from. It needs spot_pool_key and spot_key_check. */
-#include "failure.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "guarded_writes.h"
-#include "key_holders.h"
-#include "names.h"
-#include "pool_key.h"
-#include "pool_replacement.h"
-#include "pulumi.h"
+#include "api/kube/guarded_writes.h"
+#include "engine/failure.h"
+#include "engine/names.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/key_holders.h"
+#include "features/replacement/pool_key.h"
+#include "features/replacement/pool_replacement.h"
+#include "features/replacement/unfinished_rollout.h"
 #include "tfplugin6/text.h"
-#include "unfinished_move.h"
 
 static bool refuse_taken_key(spot_op *op, const spot_edit *edit, const tf_value *holder) {
     const spot_parent *parent = &op->kind->parent;
@@ -142,7 +142,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 static bool before_delete(spot_op *op, const tf_value *state) {
     if (!check_nothing_failed_to_replace(op, state)) return false;
     spot_note_deleted_holder(op, state);
-    if (spot_key_of(op->live)) spot_set_fate(op, op->name, SPOT_DELETING);
+    if (spot_key_of(op->live)) spot_set_action(op, op->name, SPOT_DELETING);
     return true;
 }
 

@@ -1,13 +1,13 @@
 /* After lost state or a killed run, a plan would make a pool again. This warns of that. */
-#include "fate.h"
-#include "feature_list.h"
-#include "key_holders.h"
-#include "pool_key.h"
-#include "pools.h"
-#include "pulumi.h"
-#include "risk.h"
+#include "api/cache/search_cache.h"
+#include "api/spot/pools.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
+#include "features/replacement/key_holders.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
-#include "whole_lists.h"
 
 typedef struct {
     const spot_op *op;
@@ -15,7 +15,7 @@ typedef struct {
 } search;
 
 static bool is_unseen(const spot_op *op, const tf_value *pool) {
-    return spot_fate_of(op, op->kind->plural, spot_name_of(pool)) == SPOT_UNSEEN;
+    return spot_action_for(op, op->kind->plural, spot_name_of(pool)) == SPOT_UNSEEN;
 }
 
 static bool has_same_arguments(const spot_op *op, const tf_value *pool, const tf_value *planned) {
@@ -45,7 +45,7 @@ static bool is_twin(const tf_value *pool, const void *context) {
     /* With lost state, the parent is planned as new too, and its id is unknown. */
     bool has_parent = wanted_parent
                           ? tf_text_equal(parent, wanted_parent)
-                          : spot_fate_of(op, op->kind->parent.plural, parent) == SPOT_CREATED;
+                          : spot_action_for(op, op->kind->parent.plural, parent) == SPOT_CREATED;
     if (!has_parent || spot_is_being_deleted(pool) || spot_is_autopilot_child(pool)) return false;
     if (spot_key_of(pool)) return tf_text_equal(key, spot_key_of(pool));
     return is_unseen(op, pool) && has_same_arguments(op, pool, work->planned);

@@ -1,7 +1,7 @@
 /* A public key. Spot cannot change one once it is made. */
 #include <string.h>
 
-#include "feature_list.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 /* file() keeps a key's final newline, which must not count as another key. */

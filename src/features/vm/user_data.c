@@ -1,7 +1,7 @@
 /* cloud-init data, which the API holds in base64. */
 #include <string.h>
 
-#include "feature_list.h"
+#include "features/feature_list.h"
 #include "tfplugin6/text.h"
 
 static const tf_value *to_base64(tf_arena *arena, const tf_value *text) {

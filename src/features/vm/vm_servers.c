@@ -1,7 +1,7 @@
 /* A VM pool's machines, and the wait for their addresses. */
 #include <inttypes.h>
 
-#include "feature_list.h"
+#include "features/feature_list.h"
 
 static const spot_field server_fields[] = {
     STATUS_FIELD("name", TF_STRING, "serverName", "The machine's name."),

@@ -1,5 +1,5 @@
 /* Takes the input as a token, and as a token's payload. */
-#include "claims.h"
+#include "api/auth/claims.h"
 #include "fuzz/fuzz.h"
 #include "tfplugin6/text.h"
 

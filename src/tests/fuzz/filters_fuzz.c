@@ -1,5 +1,5 @@
-#include "filter.h"
 #include "fuzz/fuzz.h"
+#include "sources/filter.h"
 
 static const spot_filter_key keys[] = {
     {"text", "x", SPOT_BY_TEXT}, {"number", "x", SPOT_BY_NUMBER}, {"size", "x", SPOT_BY_SIZE}, {0}};

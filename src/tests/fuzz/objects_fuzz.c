@@ -1,7 +1,7 @@
 /* An API reply, read as an error page and as an object of each kind. */
+#include "api/http/reply.h"
 #include "fuzz/fuzz.h"
-#include "kinds.h"
-#include "reply.h"
+#include "kinds/kinds.h"
 #include "value/codec.h"
 
 static void fuzz(tf_arena *arena, const char *input, size_t length) {

@@ -1,7 +1,7 @@
 /* Stored state, opened as each kind and then planned against itself. */
+#include "engine/lifecycle.h"
 #include "fuzz/fuzz.h"
-#include "kinds.h"
-#include "lifecycle.h"
+#include "kinds/kinds.h"
 #include "lifecycle/plan.h"
 #include "tfplugin6/json.h"
 #include "value/codec.h"

@@ -1,6 +1,6 @@
 /* Token files, ~/.spot_config and kubeconfigs all come through this reader. */
+#include "api/yaml_text.h"
 #include "fuzz/fuzz.h"
-#include "yaml_text.h"
 
 static void fuzz(tf_arena *arena, const char *input, size_t length) {
     const char *problem;

@@ -1,7 +1,7 @@
-#ifndef SPOT_FEATURES_UNFINISHED_MOVE_H
-#define SPOT_FEATURES_UNFINISHED_MOVE_H
+#ifndef SPOT_FEATURES_REPLACEMENT_UNFINISHED_ROLLOUT_H
+#define SPOT_FEATURES_REPLACEMENT_UNFINISHED_ROLLOUT_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* The pool that an earlier run made to take over from the operation's, which the run owns. Null if
  * there is none, and NULL if the pools cannot be listed. */

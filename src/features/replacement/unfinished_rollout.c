@@ -1,14 +1,14 @@
 /* Warns when both ends of a keyed pool's move still run, and only one is in state. */
-#include "unfinished_move.h"
+#include "features/replacement/unfinished_rollout.h"
 
-#include "failure.h"
-#include "fate.h"
-#include "feature_list.h"
-#include "key_holders.h"
-#include "pool_key.h"
-#include "pulumi.h"
+#include "api/cache/search_cache.h"
+#include "engine/failure.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "features/feature_list.h"
+#include "features/replacement/key_holders.h"
+#include "features/replacement/pool_key.h"
 #include "tfplugin6/json.h"
-#include "whole_lists.h"
 
 /* Notes in the run, by uid. */
 static const char successors[] = "successors", keyed_pools[] = "keyed pools",
@@ -103,7 +103,8 @@ typedef struct {
 
 static bool is_seen(const void *context) {
     const other_end *pool = context;
-    return !pool->name || spot_fate_of(pool->op, pool->op->kind->plural, pool->name) != SPOT_UNSEEN;
+    return !pool->name ||
+           spot_action_for(pool->op, pool->op->kind->plural, pool->name) != SPOT_UNSEEN;
 }
 
 /* This proves nothing, since the CLI may come to that pool later, or never. */
@@ -136,4 +137,4 @@ static void check_plan(spot_op *op, const tf_change *change) {
                    spot_subject(op), old, look_for_leaks);
 }
 
-const spot_feature spot_unfinished_move = {.check_plan = check_plan};
+const spot_feature spot_unfinished_rollout = {.check_plan = check_plan};

@@ -3,16 +3,16 @@
 #include <string.h>
 #include <time.h>
 
-#include "await_access.h"
-#include "failure.h"
-#include "fate.h"
-#include "kubeconfig.h"
-#include "list_cache.h"
-#include "names.h"
-#include "pulumi.h"
-#include "sources.h"
+#include "api/cache/list_cache.h"
+#include "engine/failure.h"
+#include "engine/names.h"
+#include "engine/planned_action.h"
+#include "engine/pulumi.h"
+#include "engine/wait.h"
+#include "features/cloudspace/await_access.h"
+#include "sources/kubeconfig.h"
+#include "sources/sources.h"
 #include "tfplugin6/text.h"
-#include "wait.h"
 
 static const tf_value one_hour = TF_STRING_CONSTANT("1h");
 
@@ -149,7 +149,7 @@ static bool plan(tf_call *call, tf_change *change) {
     if (tf_is_null(change->prior)) return true;
 
     spot_await_parent_plan(&op, op.name);
-    if (spot_fate_of(&op, kind.plural, op.name) == SPOT_REPLACED) {
+    if (spot_action_for(&op, kind.plural, op.name) == SPOT_REPLACED) {
         change->planned = tf_with(op.arena, change->planned, "id", &tf_unknown);
         change->replace = tf_with(op.arena, change->replace, "id", &tf_true);
     }

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.account import LARGE, MEDIUM
-from harness.moves import DISTURBANCES, OTHER_CLASS, NodeWatch, disturbed_run, positions
+from harness.rollouts import DISTURBANCES, OTHER_CLASS, NodeWatch, disturbed_run, positions
 
 KEY = "terraform-provider-spot/key"
 SIZES = {

@@ -1,4 +1,4 @@
-#include "fate.h"
+#include "engine/planned_action.h"
 
 #include "tfplugin6/text.h"
 
@@ -8,17 +8,17 @@ static const char first_plan_key[] = "first_plan";
 /* The private state of a new object's plan also goes to the delete that comes before its create. */
 static const char new_object_key[] = "plans_new_object";
 
-spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name) {
-    int64_t fate = SPOT_UNSEEN;
-    tf_as_integer(&fate, spot_run_recall(op->run, plural, name));
-    return (spot_fate)fate;
+spot_planned_action spot_action_for(const spot_op *op, const char *plural, const char *name) {
+    int64_t action = SPOT_UNSEEN;
+    tf_as_integer(&action, spot_run_recall(op->run, plural, name));
+    return (spot_planned_action)action;
 }
 
-void spot_set_fate(const spot_op *op, const char *name, spot_fate fate) {
-    spot_run_note(op->run, op->kind->plural, name, tf_integer(op->arena, fate));
+void spot_set_action(const spot_op *op, const char *name, spot_planned_action action) {
+    spot_run_note(op->run, op->kind->plural, name, tf_integer(op->arena, action));
 }
 
-const tf_value *spot_names_with_fate(const spot_op *op, const char *plural) {
+const tf_value *spot_names_with_action(const spot_op *op, const char *plural) {
     return spot_run_keys(op->run, op->arena, plural);
 }
 
@@ -29,12 +29,13 @@ typedef struct {
 
 static bool has_plan(const void *context) {
     const parent_of *parent = context;
-    return spot_fate_of(parent->op, parent->op->kind->parent.plural, parent->name) != SPOT_IN_STATE;
+    return spot_action_for(parent->op, parent->op->kind->parent.plural, parent->name) !=
+           SPOT_IN_STATE;
 }
 
 static bool is_replaced(const void *context) {
     const parent_of *parent = context;
-    return spot_fate_of(parent->op, parent->op->kind->parent.plural, parent->name) != SPOT_KEPT;
+    return spot_action_for(parent->op, parent->op->kind->parent.plural, parent->name) != SPOT_KEPT;
 }
 
 bool spot_await_parent_plan(const spot_op *op, const char *parent_name) {
@@ -69,8 +70,8 @@ void spot_find_what_is_replaced(spot_op *op, const tf_change *change) {
 
     /* A tainted object has no first plan, but its state was opened. */
     const char *name = planned_name(op, change);
-    spot_fate fate = spot_fate_of(op, op->kind->plural, name);
-    if (fate == SPOT_IN_STATE || fate == SPOT_DESTROYED) op->replaces = name;
+    spot_planned_action action = spot_action_for(op, op->kind->plural, name);
+    if (action == SPOT_IN_STATE || action == SPOT_DESTROYED) op->replaces = name;
 }
 
 void spot_record_plan(spot_op *op, const tf_change *change) {
@@ -78,8 +79,8 @@ void spot_record_plan(spot_op *op, const tf_change *change) {
     spot_forget_first_plan(op->call);
     if (tf_is_null(change->planned)) {
         /* Another resource may have planned a new object of this name. */
-        spot_fate before = spot_fate_of(op, op->kind->plural, op->name);
-        spot_set_fate(op, op->name, before == SPOT_REPLACED ? SPOT_REPLACED : SPOT_DESTROYED);
+        spot_planned_action before = spot_action_for(op, op->kind->plural, op->name);
+        spot_set_action(op, op->name, before == SPOT_REPLACED ? SPOT_REPLACED : SPOT_DESTROYED);
         return;
     }
     if (tf_is_null(change->prior)) {
@@ -88,12 +89,12 @@ void spot_record_plan(spot_op *op, const tf_change *change) {
         tf_private_set(op->call, first_plan_key,
                        TF_MAP_OF(op->arena, {"id", tf_string(op->arena, op->name)},
                                  {"replaces", tf_bool(op->replaces)}));
-        if (!op->replaces) spot_set_fate(op, op->name, SPOT_KEPT);
+        if (!op->replaces) spot_set_action(op, op->name, SPOT_KEPT);
     }
     bool is_renamed = name && !tf_text_equal(name, op->replaces);
-    spot_set_fate(op, op->replaces, is_renamed ? SPOT_DESTROYED : SPOT_REPLACED);
-    if (is_renamed && spot_fate_of(op, op->kind->plural, name) != SPOT_KEPT)
-        spot_set_fate(op, name, SPOT_CREATED);
+    spot_set_action(op, op->replaces, is_renamed ? SPOT_DESTROYED : SPOT_REPLACED);
+    if (is_renamed && spot_action_for(op, op->kind->plural, name) != SPOT_KEPT)
+        spot_set_action(op, name, SPOT_CREATED);
 }
 
 void spot_forget_first_plan(tf_call *call) {

@@ -1,8 +1,8 @@
 /* What follows a successful write. The object exists, so nothing here may lose it. */
-#ifndef SPOT_ENGINE_FINISH_H
-#define SPOT_ENGINE_FINISH_H
+#ifndef SPOT_ENGINE_AWAIT_READY_H
+#define SPOT_ENGINE_AWAIT_READY_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 /* Waits until each feature is content, if the plan asks for a wait. False after reporting an error.
  * `*object` becomes the latest view, which the arena owns. */

@@ -1,9 +1,9 @@
-#include "finish.h"
+#include "engine/await_ready.h"
 
 #include <time.h>
 
-#include "state.h"
-#include "wait.h"
+#include "engine/state.h"
+#include "engine/wait.h"
 
 typedef struct {
     const tf_change *change;

@@ -8,7 +8,7 @@ import uuid
 from .account import LARGE, MEDIUM, eventually
 from .kinds import POOL
 
-MOVABLE = POOL | {
+ROLLING = POOL | {
     "key": "workers",
     "wait_for_nodes": True,
     "lifecycle": {"create_before_destroy": True},

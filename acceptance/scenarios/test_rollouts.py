@@ -8,10 +8,10 @@ import pytest
 
 from harness.account import LARGE, MEDIUM, eventually
 from harness.kinds import FLEET
-from harness.moves import (
+from harness.rollouts import (
     DISTURBANCES,
-    MOVABLE,
     OTHER_CLASS,
+    ROLLING,
     SIZES,
     NodeWatch,
     disturbed_run,
@@ -24,7 +24,7 @@ EACH_SIZE = pytest.mark.parametrize("size", SIZES)
 def running_pool(tf, size, **more):
     tf.account.add_cloudspace()
     tf.env["TFPLUGIN6_CLOCK_RATE"] = "10"
-    pool = MOVABLE | SIZES[size] | more
+    pool = ROLLING | SIZES[size] | more
     tf.configure(spotnodepool=pool)
     tf.apply()
     return pool, NodeWatch(tf.account)
@@ -56,13 +56,13 @@ def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account
     account.add_cloudspace()
     account.switch(held="readiness")
     fast(10)
-    tf.configure(spotnodepool=MOVABLE | SIZES[size] | {"timeouts": {"create": "40s"}})
+    tf.configure(spotnodepool=ROLLING | SIZES[size] | {"timeouts": {"create": "40s"}})
     tf.fails("apply").says("tainted")
     first = tf.state("spot_spotnodepool.x")["id"]
     tf.fails("apply").says("was deleted again")
     assert account.only("spotnodepools")["metadata"]["name"] == first
     account.switch(held="")
-    tf.configure(spotnodepool=MOVABLE | SIZES[size])
+    tf.configure(spotnodepool=ROLLING | SIZES[size])
     tf.converge()
     assert account.only("spotnodepools")["metadata"]["name"] != first
 
@@ -103,7 +103,7 @@ def test_a_successor_follows_the_old_pools_count_within_its_bounds(tf, account):
 @pytest.mark.parametrize("size", [SIZES["autoscaled"], {}], ids=["autoscaled", "unset"])
 def test_a_keyed_pool_that_is_deleted_first_keeps_its_count(tf, account, size):
     account.add_cloudspace()
-    pool = MOVABLE | size | {"lifecycle": {}, "wait_for_nodes": False}
+    pool = ROLLING | size | {"lifecycle": {}, "wait_for_nodes": False}
     tf.configure(spotnodepool=pool)
     tf.apply()
     account.change("spotnodepools", tf.state("spot_spotnodepool.x")["id"], spec={"desired": 8})

@@ -1,8 +1,8 @@
 /* One list of each collection, for all the callers that search it. */
-#ifndef SPOT_API_WHOLE_LISTS_H
-#define SPOT_API_WHOLE_LISTS_H
+#ifndef SPOT_API_CACHE_SEARCH_CACHE_H
+#define SPOT_API_CACHE_SEARCH_CACHE_H
 
-#include "objects.h"
+#include "api/kube/objects.h"
 
 typedef enum {
     SPOT_AFTER_OWN_WRITES, /* It shows every write that this process has made. */

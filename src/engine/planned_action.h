@@ -1,8 +1,8 @@
 /* What this run knows of each object that the CLI has shown it. */
-#ifndef SPOT_ENGINE_FATE_H
-#define SPOT_ENGINE_FATE_H
+#ifndef SPOT_ENGINE_PLANNED_ACTION_H
+#define SPOT_ENGINE_PLANNED_ACTION_H
 
-#include "kind.h"
+#include "engine/kind.h"
 
 typedef enum {
     SPOT_UNSEEN,
@@ -13,12 +13,12 @@ typedef enum {
     SPOT_DESTROYED,
     SPOT_DELETING, /* A keyed pool whose delete this run has begun. */
     SPOT_GONE,     /* Not just planned: this run deleted it, or found it missing. */
-} spot_fate;
+} spot_planned_action;
 
-spot_fate spot_fate_of(const spot_op *op, const char *plural, const char *name);
-void spot_set_fate(const spot_op *op, const char *name, spot_fate fate);
-/* A list, in the arena, of the names in `plural` that have a fate. */
-const tf_value *spot_names_with_fate(const spot_op *op, const char *plural);
+spot_planned_action spot_action_for(const spot_op *op, const char *plural, const char *name);
+void spot_set_action(const spot_op *op, const char *name, spot_planned_action action);
+/* A list, in the arena, of the names in `plural` that have a action. */
+const tf_value *spot_names_with_action(const spot_op *op, const char *plural);
 
 /* Gives the parent's plan a moment to finish, if this run has begun it. That can only be so when
  * the child does not depend on the parent, and then the result is true. */

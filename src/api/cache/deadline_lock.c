@@ -1,16 +1,16 @@
-#include "turn.h"
+#include "api/cache/deadline_lock.h"
 
 #include <time.h>
 
-#include "retry.h"
+#include "api/http/retry.h"
 
-void spot_turn_init(spot_turn *turn) {
+void spot_deadline_lock_init(spot_deadline_lock *turn) {
     pthread_mutex_init(&turn->lock, NULL);
     pthread_cond_init(&turn->given, NULL);
     turn->taken = false;
 }
 
-bool spot_turn_take(spot_turn *turn, const spot_api *api) {
+bool spot_lock_by_deadline(spot_deadline_lock *turn, const spot_api *api) {
     tf_millis span = spot_real_time_left(api, 1000 * TF_HOUR);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
@@ -26,14 +26,14 @@ bool spot_turn_take(spot_turn *turn, const spot_api *api) {
     return is_free;
 }
 
-void spot_turn_give(spot_turn *turn) {
+void spot_deadline_unlock(spot_deadline_lock *turn) {
     pthread_mutex_lock(&turn->lock);
     turn->taken = false;
     pthread_mutex_unlock(&turn->lock);
     pthread_cond_signal(&turn->given);
 }
 
-spot_result spot_turn_missed(void) {
+spot_result spot_lock_timed_out(void) {
     return (spot_result){.status = SPOT_TRANSIENT,
                          .body = &tf_null,
                          .message = "time ran out while an earlier request had no answer"};

@@ -1,18 +1,18 @@
-#include "whole_lists.h"
+#include "api/cache/search_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "client_parts.h"
-#include "turn.h"
+#include "api/cache/deadline_lock.h"
+#include "api/client_parts.h"
 
 #define LONGEST_AGE (10 * TF_MINUTE)
 
 typedef struct whole_list {
     struct whole_list *next;
     const char *plural;
-    spot_turn turn;  /* Guards the rest, and is held through a fetch. */
-    tf_arena *arena; /* NULL before the first fetch. */
+    spot_deadline_lock turn; /* Guards the rest, and is held through a fetch. */
+    tf_arena *arena;         /* NULL before the first fetch. */
     spot_result result;
     tf_millis began;
     long writes_before;
@@ -45,7 +45,7 @@ static whole_list *list_of(spot_whole_lists *lists, const char *plural) {
     if (!found) {
         found = tf_must(calloc(1, sizeof *found));
         *found = (whole_list){.next = lists->first, .plural = plural};
-        spot_turn_init(&found->turn);
+        spot_deadline_lock_init(&found->turn);
         lists->first = found;
     }
     pthread_mutex_unlock(&lists->lock);
@@ -62,7 +62,7 @@ static bool is_usable(const whole_list *list, const spot_api *api, spot_list_age
 spot_result spot_search(const spot_api *api, spot_collection collection, spot_list_age age,
                         spot_object_filter *filter, const void *context) {
     whole_list *list = list_of(api->client->whole_lists, collection.plural);
-    if (!spot_turn_take(&list->turn, api)) return spot_turn_missed();
+    if (!spot_lock_by_deadline(&list->turn, api)) return spot_lock_timed_out();
     if (!is_usable(list, api, age)) {
         tf_arena_free(list->arena);
         spot_api fetcher = spot_scratch(api);
@@ -78,6 +78,6 @@ spot_result spot_search(const spot_api *api, spot_collection collection, spot_li
             tf_push(&found, result.body->items[i].value);
     result.body = tf_build(&found, TF_LIST);
     result = spot_result_copy(api->arena, result);
-    spot_turn_give(&list->turn);
+    spot_deadline_unlock(&list->turn);
     return result;
 }
