@@ -5,6 +5,7 @@
 #include "engine/lifecycle.h"
 #include "engine/money.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "kinds/kinds.h"
 #include "sources/sources.h"
 

@@ -1,9 +1,6 @@
-#ifndef SPOT_PROVIDER_H
-#define SPOT_PROVIDER_H
+#pragma once
 
 #include "tfplugin6/provider.h"
 
 /* The arena owns the schemas. */
 tf_provider spot_provider(tf_arena *arena);
-
-#endif

@@ -125,11 +125,11 @@ def test_writes_wait_out_an_upgrade(tf, account, fast, words):
 
 @pytest.mark.parametrize("status", [400, 409])
 def test_a_delete_and_a_kubeconfig_wait_out_not_now(tf, account, fast, status):
-    fast(500)
+    fast(200)
     refusal = {"kind": "reply", "status": status, "body": '{"message": "Not ready. Try again."}'}
     account.inject(
-        refusal | {"match": "generate-kubeconfig", "times": 50},
-        refusal | {"match": "DELETE", "times": 50},
+        refusal | {"match": "generate-kubeconfig", "times": 30},
+        refusal | {"match": "DELETE", "times": 30},
     )
     tf.configure(cloudspace=CLOUDSPACE)
     tf.configure_data({"spot_kubeconfig.x": {"cloudspace_name": "${spot_cloudspace.x.id}"}})

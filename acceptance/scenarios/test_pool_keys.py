@@ -86,7 +86,7 @@ def stopped_by_key_check(tf, *arguments):
 
 
 @pytest.mark.clis("terraform", "tofu", "terraform-oldest")
-def test_lost_state_and_a_new_class_are_not_taken_for_a_move(tf, account, fast):
+def test_lost_state_and_a_new_class_are_not_taken_for_a_rollout(tf, account, fast):
     kinds = ["spotnodepool", "ondemandnodepool", "vmpool"]
     tf.configure(**fleet(**KEYS))
     tf.apply()

@@ -153,4 +153,4 @@ def test_a_keys_description_replaces_nothing(tf, account):
         tf.configure(**fleet(vmsshkey={"description": description}))
         tf.converge().says("0 added, 1 changed, 0 destroyed", "only saved in state")
         assert account.writes() == []
-    tf.run("plan", "-destroy").says("The VM cloudspace will be destroyed", "their 1 servers")
+    tf.run("plan", "-destroy").says("The VM cloudspace will be destroyed", "with 1 server:")

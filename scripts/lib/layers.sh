@@ -1,13 +1,28 @@
 # shellcheck shell=bash
 # Checks of the shape that docs/guides/architecture.md describes.
 
-# Fails if the object files under $1 use each other's symbols in a circle, which tsort then names.
-check_no_circle_of_files() {
+# Prints "A B" wherever the file A includes the header B. A file and its header have one name.
+list_includes() {
+  local root
+  for root in src tfplugin6; do
+    grep -rE '^#include "' "$root" --include='*.[ch]' --exclude-dir={tests,examples,include} |
+      sed -E "s|\.[ch]:#include \"| $root/|; s|\.h\".*||"
+  done
+}
+
+# The same wherever an object file under $1 uses a symbol of another.
+list_symbol_uses() {
   find "$1" -name '*.c.o' ! -path '*/tests/*' ! -path '*/examples/*' -print0 | xargs -0 nm -A -P -g |
+    sed -E "s|^$1/||; s|CMakeFiles/[^/]*/||; s|\.c\.o:||" |
     awk '$3 == "U" { used[++count] = $1 " " $2; next }
          { defined_in[$2] = $1 }
-         END { for (i in used) { split(used[i], pair); if (pair[2] in defined_in) print pair[1], defined_in[pair[2]] } }' |
-    tsort >/dev/null || die "these files depend on each other in a circle"
+         END { for (i in used) { split(used[i], pair); if (pair[2] in defined_in) print pair[1], defined_in[pair[2]] } }'
+}
+
+# Fails if files include or call each other in a circle, which tsort then names.
+check_no_circle_of_files() {
+  { list_includes && list_symbol_uses "$1"; } | tsort >/dev/null ||
+    die "these files depend on each other in a circle"
 }
 
 # Fails if a folder of src/ includes a header of one that comes after it.

@@ -11,22 +11,16 @@ spot_client *spot_client_new(const spot_settings *settings) {
                             &kept->api_url, &kept->auth_url,     &kept->prices_url};
     for (size_t i = 0; i < TF_COUNT(texts); i++) *texts[i] = tf_copy_text(client->arena, *texts[i]);
     client->http = spot_http_new();
-    client->whole_lists = spot_whole_lists_new();
     client->hosts = spot_hosts_new();
-    client->last_history = spot_last_history_new();
     client->login = spot_login_new(kept);
-    client->list_caches = spot_list_caches_new();
-    client->fetch_cache = spot_fetch_cache_new();
+    client->caches = spot_caches_new();
     return client;
 }
 
 void spot_client_free(spot_client *client) {
     spot_login_free(client->login);
-    spot_list_caches_free(client->list_caches);
-    spot_fetch_cache_free(client->fetch_cache);
-    spot_whole_lists_free(client->whole_lists);
+    spot_caches_free(client->caches);
     spot_hosts_free(client->hosts);
-    spot_last_history_free(client->last_history);
     spot_http_free(client->http);
     tf_arena_free(client->arena);
     free(client);

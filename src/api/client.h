@@ -1,6 +1,5 @@
 /* One account's settings, session and caches, shared by every thread. */
-#ifndef SPOT_API_CLIENT_H
-#define SPOT_API_CLIENT_H
+#pragma once
 
 #include "api/result.h"
 #include "api/settings.h"
@@ -10,5 +9,3 @@ spot_client *spot_client_new(const spot_settings *settings);
 void spot_client_free(spot_client *client);
 bool spot_client_has_written(spot_client *client);
 const spot_settings *spot_client_settings(const spot_client *client);
-
-#endif

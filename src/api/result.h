@@ -1,7 +1,6 @@
 /* What every API call takes and returns. This layer uses the library's values as its JSON trees,
  * and knows nothing of schemas, plans or diagnostics. */
-#ifndef SPOT_API_RESULT_H
-#define SPOT_API_RESULT_H
+#pragma once
 
 #include "tfplugin6/clock.h"
 #include "tfplugin6/value.h"
@@ -60,5 +59,3 @@ bool spot_is_gone(spot_result result);
 spot_api spot_limited(const spot_api *api, tf_millis span);
 /* `api` with a new arena, which the caller frees or merges. */
 spot_api spot_scratch(const spot_api *api);
-
-#endif

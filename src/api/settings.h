@@ -1,5 +1,4 @@
-#ifndef SPOT_API_SETTINGS_H
-#define SPOT_API_SETTINGS_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ typedef struct {
  * owns the text. */
 bool spot_settings_complete(spot_settings *settings, spot_settings_problem *problem,
                             tf_arena *arena);
-
-#endif

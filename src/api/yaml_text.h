@@ -1,6 +1,5 @@
 /* YAML to and from values. Results belong to the arena. */
-#ifndef SPOT_API_YAML_TEXT_H
-#define SPOT_API_YAML_TEXT_H
+#pragma once
 
 #include "tfplugin6/value.h"
 
@@ -11,5 +10,3 @@ const tf_value *spot_yaml_parse(const char **problem, tf_arena *arena, const cha
 
 /* NULL if a string is not valid UTF-8. */
 const char *spot_yaml_print(tf_arena *arena, const tf_value *value);
-
-#endif

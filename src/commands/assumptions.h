@@ -1,6 +1,5 @@
 /* What the provider assumes of Spot, as far as reading can test it. */
-#ifndef SPOT_COMMANDS_ASSUMPTIONS_H
-#define SPOT_COMMANDS_ASSUMPTIONS_H
+#pragma once
 
 #include "engine/operation.h"
 
@@ -19,5 +18,3 @@ spot_assumption spot_check_organization, spot_check_not_found, spot_check_paging
 /* The operation has a kind. */
 spot_assumption spot_check_objects;
 spot_assumption spot_check_kubeconfigs, spot_check_node_labels;
-
-#endif

@@ -7,6 +7,7 @@
 #include "api/auth/session.h"
 #include "api/client.h"
 #include "commands/assumptions.h"
+#include "engine/record.h"
 #include "kinds/kinds.h"
 #include "tfplugin6/platform.h"
 #include "tfplugin6/text.h"

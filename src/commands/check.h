@@ -1,7 +1,4 @@
-#ifndef SPOT_COMMANDS_CHECK_H
-#define SPOT_COMMANDS_CHECK_H
+#pragma once
 
 /* `arguments` follow the command's name, and end at NULL. Returns the exit status. */
 int spot_check(char **arguments);
-
-#endif

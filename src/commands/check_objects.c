@@ -2,9 +2,10 @@
 #include "api/cache/list_cache.h"
 #include "api/cluster/cluster.h"
 #include "api/spot/pools.h"
+#include "api/wording.h"
 #include "commands/assumptions.h"
 #include "engine/find.h"
-#include "engine/kind.h"
+#include "engine/operation.h"
 #include "tfplugin6/text.h"
 
 spot_finding spot_check_objects(spot_op *op) {
@@ -91,5 +92,6 @@ spot_finding spot_check_node_labels(spot_op *op) {
     if (seen.mismatch) return (spot_finding){SPOT_MISMATCH, seen.mismatch};
     if (seen.failure) return (spot_finding){SPOT_UNTESTED, "it needs the kubeconfig"};
     if (!seen.nodes) return (spot_finding){SPOT_UNTESTED, "no cloudspace has a node"};
-    return spot_found(op, SPOT_HOLDS, "%zu nodes name their pool, class and type", seen.nodes);
+    return spot_found(op, SPOT_HOLDS, "pool, class and type are named on %s",
+                      spot_counted(op->arena, (int64_t)seen.nodes, "node"));
 }

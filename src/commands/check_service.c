@@ -3,10 +3,10 @@
 
 #include "api/auth/organizations.h"
 #include "api/http/url.h"
+#include "api/kube/uuid.h"
 #include "api/spot/catalogue.h"
 #include "commands/assumptions.h"
 #include "engine/money.h"
-#include "engine/names.h"
 #include "sources/sources.h"
 #include "tfplugin6/text.h"
 

@@ -1,7 +1,4 @@
-#ifndef SPOT_COMMANDS_KUBECTL_TOKEN_H
-#define SPOT_COMMANDS_KUBECTL_TOKEN_H
+#pragma once
 
 /* Prints an ExecCredential and returns an exit status. `arguments` ends at NULL. */
 int spot_kubectl_token(char *const *arguments);
-
-#endif

@@ -25,11 +25,6 @@ static const char *first_progress(spot_op *op, const tf_value *object, const voi
     return NULL;
 }
 
-static bool must_be_ready(const spot_kind *kind) {
-    FOR_EACH_HOOK (feature, kind, undoes_create) return true;
-    return false;
-}
-
 /* Where the kind allows it, this is only a warning: an error would taint a new object, and the next
  * apply would destroy it. */
 static void report_unfinished(spot_op *op, bool is_error, const char *summary, const char *detail) {
@@ -53,12 +48,12 @@ bool spot_await_ready(spot_op *op, const tf_change *change, const tf_value **obj
                      "Something else deleted it during the wait. Apply again to make it anew.");
     else if (wait.end == SPOT_WAIT_INTERRUPTED)
         report_unfinished(
-            op, must_be_ready(op->kind) && tf_is_null(change->prior), "Stopped waiting",
+            op, op->kind->must_be_ready && tf_is_null(change->prior), "Stopped waiting",
             tf_format(op->arena, "The run was interrupted before the %s was ready: it %s.", subject,
                       wait.how_far));
     else if (wait.lost_sight)
         report_unfinished(
-            op, must_be_ready(op->kind), "Lost sight of the object",
+            op, op->kind->must_be_ready, "Lost sight of the object",
             tf_format(op->arena,
                       "Time ran out while the %s could not be read (%s). When last seen, it %s.",
                       subject, wait.last_poll.message, wait.how_far));
@@ -66,7 +61,7 @@ bool spot_await_ready(spot_op *op, const tf_change *change, const tf_value **obj
         waiting_on->report_wait_result(op, wait.object, wait.how_far);
     else
         report_unfinished(
-            op, must_be_ready(op->kind), "Spot has not acted on the change",
+            op, op->kind->must_be_ready, "Spot has not acted on the change",
             tf_format(op->arena, "When the wait ended, the %s %s.", subject, wait.how_far));
     return !op->call->failed;
 }

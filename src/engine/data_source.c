@@ -17,8 +17,8 @@ static bool is_ignored(const spot_kind *kind, const char *name) {
 
 /* The ID to look up, which may be unknown. Returns NULL after reporting why there is none. */
 static const tf_value *id_of(spot_op *op, const tf_value *config, bool offline) {
-    FOR_EACH_HOOK (feature, op->kind, find_name) {
-        const tf_value *name = feature->find_name(op, config, offline);
+    if (op->kind->workflows) {
+        const tf_value *name = op->kind->workflows->find_name(op, config, offline);
         if (name || op->call->failed) return name;
     }
     return spot_lookup_key(op->call, config,

@@ -1,28 +1,13 @@
 #include "engine/lifecycle.h"
-#include "engine/planned_action.h"
+#include "engine/record.h"
 #include "engine/wait.h"
 #include "engine/write.h"
 
 static bool delete_live_object(spot_op *op, const tf_value *state) {
-    FOR_EACH_HOOK (feature, op->kind, before_delete) {
-        if (!feature->before_delete(op, state)) return false;
-    }
-    /* The steps before may have taken long, and the deletion gets the whole timeout. */
-    spot_set_deadline(op, spot_deadline(state, "delete", SPOT_DEFAULT_TIMEOUT));
-    spot_result result = spot_delete_and_wait(op, op->deadline);
-    if (result.status != SPOT_OK) {
-        spot_fail_to(op, "delete", result, NULL);
-        FOR_EACH_HOOK (feature, op->kind, after_failed_delete)
-            feature->after_failed_delete(op, state);
-        return false;
-    }
-    return tf_is_null(result.body) ||
-           tf_error(
-               op->call, NULL, "Deletion has not finished",
-               "Spot is still deleting the %s, and %s. It stays in state until it is gone: run "
-               "again to wait for that.",
-               spot_subject(op),
-               tf_stopped() ? "the run was interrupted" : "timeouts.delete ran out");
+    bool is_kept;
+    if (spot_protects(op->kind, state)) return spot_fail_protected(op);
+    return op->kind->workflows ? op->kind->workflows->destroy(op, state)
+                               : spot_delete_object(op, state, &is_kept);
 }
 
 bool spot_destroy(const tf_value **state, tf_call *call) {

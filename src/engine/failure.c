@@ -8,7 +8,7 @@
 #include "tfplugin6/text.h"
 
 const char *spot_subject(const spot_op *op) {
-    const char *name = op->name ? op->name : op->replaces;
+    const char *name = op->name ? op->name : op->plan.replaces;
     return name ? tf_format(op->arena, "%s \"%s\"", op->kind->noun, name) : op->kind->noun;
 }
 
@@ -75,4 +75,12 @@ bool spot_fail_malformed(spot_op *op, const char *problem) {
                     "In Spot's reply%s%s, %s. Run again; if it persists, the API has changed, and "
                     "the provider needs an update.",
                     op->kind ? " about " : "", op->kind ? spot_subject(op) : "", problem);
+}
+
+bool spot_fail_protected(spot_op *op) {
+    return tf_error(op->call, NULL, "Deletion protection is on",
+                    "The %s has %s = true, so it cannot be destroyed or replaced. To allow that, "
+                    "or a destroy, set it to false and apply first.%s",
+                    spot_subject(op), spot_protecting_field(op->kind)->name,
+                    spot_note_on_taint(op));
 }

@@ -1,8 +1,7 @@
 /* The wording of failures. Text belongs to the operation's arena. */
-#ifndef SPOT_ENGINE_FAILURE_H
-#define SPOT_ENGINE_FAILURE_H
+#pragma once
 
-#include "engine/operation.h"
+#include "engine/op.h"
 
 /* Such as: cloudspace "prod". */
 const char *spot_subject(const spot_op *op);
@@ -12,5 +11,4 @@ const char *spot_subject(const spot_op *op);
 bool spot_fail(spot_op *op, const char *doing, spot_result result, const char *advice);
 bool spot_fail_to(spot_op *op, const char *verb, spot_result result, const char *advice);
 bool spot_fail_malformed(spot_op *op, const char *problem);
-
-#endif
+bool spot_fail_protected(spot_op *op);

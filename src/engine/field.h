@@ -1,7 +1,6 @@
 /* A field describes one attribute, and where and how the API holds it.
  * Tables end at a NULL name. Results belong to the arena. */
-#ifndef SPOT_ENGINE_FIELD_H
-#define SPOT_ENGINE_FIELD_H
+#pragma once
 
 #include "tfplugin6/schema.h"
 
@@ -24,6 +23,8 @@ enum {
     ALSO_IN_DATA_SOURCE = 1 << 17,
     /* The data source can find its object by this, in place of the name. */
     LOOKUP_ARGUMENT = 1 << 18,
+    /* While it is true in state, the object cannot be deleted. */
+    PROTECTS = 1 << 19,
 };
 
 /* Converts between a field's plain JSON and the API's form. Both halves also get null. */
@@ -32,6 +33,8 @@ typedef struct {
     /* NULL if `raw` is malformed. `object` is the whole API object, or null. */
     const tf_value *(*decode)(tf_arena *arena, const tf_value *raw, const tf_value *object);
 } spot_codec;
+
+struct spot_op;
 
 typedef struct spot_field {
     const char *name;
@@ -53,6 +56,8 @@ typedef struct spot_field {
     bool (*keeps_prior)(const tf_value *prior, const tf_value *configured);
     /* `live` without what Spot adds or respells by itself, given the value that was written. */
     const tf_value *(*as_written)(tf_arena *arena, const tf_value *live, const tf_value *written);
+    /* Its value, for one that follows from others. It is set in plans and in every new state. */
+    const tf_value *(*derive)(const struct spot_op *op, const tf_value *state);
     const char *reference; /* A path that takes {name, namespace} of the object named here. */
     const char *inherit;   /* The path in the parent that supplies the default. */
 } spot_field;
@@ -95,5 +100,3 @@ const tf_value *spot_decode_all(const char **problem, tf_arena *arena, const spo
 /* True if the API would hold the same for both: null and {}, or 0.1 and 0.1000000000001. */
 bool spot_equivalent(tf_arena *arena, const spot_field *field, const tf_value *a,
                      const tf_value *b);
-
-#endif

@@ -1,8 +1,7 @@
 /* Finds an existing object. Results belong to the call's arena. */
-#ifndef SPOT_ENGINE_FIND_H
-#define SPOT_ENGINE_FIND_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* Takes the operation's name from NAME or NAMESPACE/NAME, and returns the namespace, or null. */
 const tf_value *spot_split_id(spot_op *op, const char *id);
@@ -23,5 +22,3 @@ spot_result spot_fetch_object(const spot_op *op);
  * `since`, as a poll. */
 spot_result spot_with_parent(const spot_op *op, const spot_api *api, spot_result result,
                              tf_millis since);
-
-#endif

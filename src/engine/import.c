@@ -5,10 +5,7 @@
 #include "tfplugin6/text.h"
 
 static bool is_forbidden(const spot_kind *kind, tf_call *call, const tf_value *object) {
-    FOR_EACH_HOOK (feature, kind, forbids_import) {
-        if (feature->forbids_import(call, object)) return true;
-    }
-    return false;
+    return kind->forbids_import && kind->forbids_import(call, object);
 }
 
 bool spot_import(const tf_value **state, tf_call *call, const char *id, const tf_value *identity) {
@@ -27,11 +24,9 @@ bool spot_import(const tf_value **state, tf_call *call, const char *id, const tf
 }
 
 static const char *display_name(const spot_op *op, const tf_value *object) {
-    FOR_EACH_HOOK (feature, op->kind, display_name) {
-        const char *name = feature->display_name(op->arena, object);
-        if (name) return name;
-    }
-    return op->name;
+    const spot_workflows *own = op->kind->workflows;
+    const char *name = own ? own->display_name(op->arena, object) : NULL;
+    return name ? name : op->name;
 }
 
 bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config) {

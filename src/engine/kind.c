@@ -50,3 +50,14 @@ const char *spot_parent_name(const spot_kind *kind, const tf_value *object) {
     if (!kind->parent.attribute) return NULL;
     return tf_text(tf_dig(object, spot_find_field(kind->fields, kind->parent.attribute)->api));
 }
+
+const spot_field *spot_protecting_field(const spot_kind *kind) {
+    const spot_field *each = kind->fields;
+    while (each->name && !(each->flags & PROTECTS)) each++;
+    return each;
+}
+
+bool spot_protects(const spot_kind *kind, const tf_value *state) {
+    const char *name = spot_protecting_field(kind)->name;
+    return name && tf_get(state, name)->truth;
+}

@@ -1,8 +1,7 @@
 /* The library's callbacks, which every kind shares. Results belong to the call's arena. */
-#ifndef SPOT_ENGINE_LIFECYCLE_H
-#define SPOT_ENGINE_LIFECYCLE_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* `kind` is assembled. The schemas belong to the arena. */
 tf_resource spot_resource_of(tf_arena *arena, const spot_kind *kind);
@@ -19,5 +18,3 @@ bool spot_list_all(tf_call *call, tf_listing *listing, const tf_value *config);
 
 /* False for an update that spot_plan found to change only the provider's own settings. */
 bool spot_plan_has_write(const tf_change *change);
-
-#endif

@@ -1,6 +1,5 @@
 /* Prices, as canonical decimals. Results belong to the arena. */
-#ifndef SPOT_ENGINE_MONEY_H
-#define SPOT_ENGINE_MONEY_H
+#pragma once
 
 #include "engine/field.h"
 
@@ -38,5 +37,3 @@ extern const spot_codec spot_price_codec;
 // clang-format on
 
 tf_validator spot_validate_positive, spot_validate_bid;
-
-#endif

@@ -7,8 +7,6 @@
 #include "api/cache/list_cache.h"
 #include "api/spot/catalogue.h"
 #include "api/spot/pools.h"
-#include "engine/failure.h"
-#include "engine/kind.h"
 #include "engine/pulumi.h"
 
 spot_op spot_op_for(tf_call *call, const tf_value *state) {
@@ -18,6 +16,7 @@ spot_op spot_op_for(tf_call *call, const tf_value *state) {
                      .run = run,
                      .api = {.client = run ? run->client : NULL, .arena = call->arena},
                      .kind = call->type_data,
+                     .plan.phase = spot_phase_of(run),
                      .name = tf_text(tf_get(state, "id")),
                      .uid = tf_text(tf_get(state, "uid"))};
 }
@@ -44,10 +43,6 @@ bool spot_connect(spot_op *op, const tf_value *state) {
                     "Nothing was changed.",
                     spot_subject(op), recorded, spot_client_settings(op->api.client)->token_source,
                     op->namespace, recorded);
-}
-
-bool spot_has_begun_to_apply(const spot_op *op) {
-    return op->api.client && spot_client_has_written(op->api.client);
 }
 
 bool spot_advisory_api(spot_api *api, const spot_op *op) {

@@ -1,8 +1,7 @@
 /* Turns fields into request bodies. Results belong to the call's arena. */
-#ifndef SPOT_ENGINE_PATCH_H
-#define SPOT_ENGINE_PATCH_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* A change as the kind's features adjust it. */
 spot_edit spot_edit_of(const spot_op *op, const tf_change *change);
@@ -26,5 +25,3 @@ const tf_value *spot_merge_patch(tf_arena *arena, const spot_field *fields, cons
 
 /* A new object's spec: every known argument, at its path. */
 const tf_value *spot_new_object(const spot_op *op, const tf_value *planned);
-
-#endif

@@ -1,6 +1,6 @@
 #include "engine/lifecycle.h"
 #include "engine/patch.h"
-#include "engine/planned_action.h"
+#include "engine/plan_type.h"
 #include "engine/pulumi.h"
 #include "engine/state.h"
 #include "engine/wait.h"
@@ -45,7 +45,7 @@ static void confirm_replacements(spot_op *op, tf_change *change) {
 }
 
 /* If this update sends no patch, the status attributes keep their prior values. If it sends one,
- * even a status that is set only once may get its first value. */
+ * a status that is still empty becomes unknown, since Spot may fill it in the meantime. */
 static void plan_statuses(spot_op *op, tf_change *change) {
     spot_edit edit = spot_edit_of(op, change);
     if (op->api.client && !spot_drop_fields_already_set(op, &edit)) return;
@@ -77,17 +77,15 @@ static void plan_new_state(spot_op *op, tf_change *change) {
         confirm_replacements(op, change);
         if (!op->call->failed && !tf_change_replaces(change)) plan_statuses(op, change);
     }
-    FOR_EACH_HOOK (feature, op->kind, derive)
-        change->planned = feature->derive(op, change->planned);
+    change->planned = spot_with_derived(op, change->planned);
 }
 
 bool spot_plan(tf_call *call, tf_change *change) {
     spot_op op = spot_op_for(call, change->prior);
     if (!tf_is_null(change->planned)) plan_new_state(&op, change);
-    spot_find_what_is_replaced(&op, change);
-    FOR_EACH_HOOK (feature, op.kind, finish_plan) {
-        if (!call->failed) feature->finish_plan(&op, change);
-    }
+    spot_find_plan_type(&op, change);
+    if (!call->failed && op.kind->workflows && tf_is_null(change->prior))
+        op.kind->workflows->plan_create(&op, change);
     FOR_EACH_HOOK (feature, op.kind, check_plan) {
         if (!call->failed) feature->check_plan(&op, change);
     }

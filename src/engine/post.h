@@ -1,12 +1,11 @@
-/* Makes exactly one object. Its name is fixed before the first POST and it carries a random mark,
- * so after any failure a GET tells whether it is there, and whether it is ours. */
-#ifndef SPOT_ENGINE_POST_H
-#define SPOT_ENGINE_POST_H
+/* Makes the operation's object, exactly once. */
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
-/* With no op->name, it picks a random one. Returns the object, which the arena owns, or NULL after
- * reporting why not. */
-const tf_value *spot_post(spot_op *op, const tf_value *planned);
+/* With no op->name, it picks a random one. `extras` maps paths to values that no field stands for,
+ * or is null. Returns the object, which the arena owns, or NULL after reporting why not. */
+const tf_value *spot_post(spot_op *op, const tf_value *planned, const tf_value *extras);
 
-#endif
+/* Adds to the error what becomes of a new object that is returned together with it. */
+void spot_explain_unready_object(spot_op *op);

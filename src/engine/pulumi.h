@@ -1,6 +1,5 @@
 /* All that is done differently for Pulumi's Terraform bridge. Text belongs to the call's arena. */
-#ifndef SPOT_ENGINE_PULUMI_H
-#define SPOT_ENGINE_PULUMI_H
+#pragma once
 
 #include "engine/kind.h"
 
@@ -34,6 +33,8 @@ bool spot_keeps_failed_creates(const spot_op *op);
 const char *spot_what_follows_a_failed_create(const spot_op *op);
 /* Whether a pool that is replaced is deleted before its cloudspace is updated. */
 bool spot_deletes_children_first(const spot_op *op);
+/* Whether the statuses in a prior state are fresh, unless the user chose otherwise. */
+bool spot_refreshes_before_plan(const spot_op *op);
 /* Whether each resource is planned just once in a run, apart from a replacement's second plan. */
 bool spot_plans_each_resource_once(const spot_op *op);
 
@@ -46,5 +47,3 @@ const char *spot_how_to_destroy_despite_plan(const spot_op *op);
 /* A block, or under Pulumi a command, that adopts a pool under the resource name `label`. */
 const char *spot_import_block(const spot_op *op, const char *type_name, const char *label,
                               const char *id);
-
-#endif

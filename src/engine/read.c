@@ -1,12 +1,12 @@
 /* A refresh. */
 #include "engine/find.h"
 #include "engine/lifecycle.h"
-#include "engine/planned_action.h"
+#include "engine/record.h"
 #include "engine/state.h"
 
 bool spot_read(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, *state);
-    spot_run_note_planning(op.run);
+    spot_note_refresh(&op);
     if (!op.api.client) {
         tf_warning(call, NULL, "Not refreshed",
                    "The spot provider's settings are not known until apply, so the %s is shown as "

@@ -3,7 +3,7 @@
 /* The CLI plans each change again during the apply. An error then could come after a pool is
  * deleted and before its successor is made. */
 bool spot_is_strict(const spot_op *op) {
-    return op->run && op->run->is_strict && !spot_has_begun_to_apply(op);
+    return op->run && op->run->is_strict && op->plan.phase != SPOT_APPLYING;
 }
 
 void spot_warn_of_risk(spot_op *op, const tf_path *path, const char *summary, const char *format,
@@ -19,4 +19,11 @@ void spot_warn_of_risk(spot_op *op, const tf_path *path, const char *summary, co
                  detail);
     else
         tf_warning(op->call, path, summary, "%s", detail);
+}
+
+void spot_warn_of_likely_risk(spot_op *op, const char *summary, const char *detail) {
+    if (op->plan.phase == SPOT_PLANNING)
+        spot_warn_of_risk(op, NULL, summary, "%s", detail);
+    else
+        tf_warning(op->call, NULL, summary, "%s", detail);
 }

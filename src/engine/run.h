@@ -1,8 +1,8 @@
-/* One configured provider: its client, and a record of what it has planned so far. The library
- * passes it to each call as the provider data. Any thread may use it. */
-#ifndef SPOT_ENGINE_RUN_H
-#define SPOT_ENGINE_RUN_H
+/* One configured provider. The library passes it to each call as the provider data. Any thread may
+ * use it. */
+#pragma once
 
+#include <stdatomic.h>
 #include "api/client.h"
 
 typedef struct spot_record spot_record;
@@ -11,33 +11,18 @@ typedef struct {
     spot_client *client; /* NULL while the provider's settings are unknown. */
     bool is_pulumi, is_strict;
     const char *max_bid_price; /* NULL for no limit. The run owns it. */
-    spot_record *record;
+    atomic_bool has_refreshed;
+    spot_record *record; /* See record.h. */
 } spot_run;
 
-/* The caller owns the run, which owns `client`. */
-spot_run *spot_run_new(spot_client *client, bool is_pulumi);
-void spot_run_free(spot_run *run);
+/* Terraform plans each change again during the apply, in a new process, with the same calls. */
+typedef enum {
+    SPOT_PHASE_UNKNOWN, /* A plan with no refresh, or an apply that has written nothing yet. */
+    SPOT_PLANNING,      /* This process has refreshed something. */
+    SPOT_APPLYING,      /* It has written to Spot. */
+} spot_phase;
 
-/* Notes a copy of `value` under a topic and a key, for the calls of other resources. Returns what
- * was noted there before, or null. With no run or no key, this does nothing. */
-const tf_value *spot_run_note(spot_run *run, const char *topic, const char *key,
-                              const tf_value *value);
-/* A list, in the arena, of the keys that have a note under `topic`. */
-const tf_value *spot_run_keys(spot_run *run, tf_arena *arena, const char *topic);
-/* The last value noted, which the run owns, or else null. */
-const tf_value *spot_run_recall(spot_run *run, const char *topic, const char *key);
-
-/* Terraform plans each change again during the apply, in a new process, with the same calls. Only
- * a refresh shows that a process is not applying. */
-void spot_run_note_planning(spot_run *run);
-bool spot_run_is_planning(spot_run *run);
-
-/* The CLI plans unrelated resources at the same time, in no order. This gives the other calls a
- * moment to note what `is_known` needs. It gives up when nothing new has been noted for `quiet`
- * on the wall clock, and at once if several calls are waiting, since each holds one of the CLI's
- * few workers. */
-typedef enum { SPOT_KNOWN, SPOT_NEVER_NOTED, SPOT_DID_NOT_WAIT } spot_run_wait;
-spot_run_wait spot_run_await(spot_run *run, tf_millis quiet, bool (*is_known)(const void *context),
-                             const void *context);
-
-#endif
+static inline spot_phase spot_phase_of(const spot_run *run) {
+    if (run && run->client && spot_client_has_written(run->client)) return SPOT_APPLYING;
+    return run && run->has_refreshed ? SPOT_PLANNING : SPOT_PHASE_UNKNOWN;
+}

@@ -1,5 +1,14 @@
 #include "engine/state.h"
 
+const tf_value *spot_with_derived(const spot_op *op, const tf_value *state) {
+    for (const spot_field *each = op->kind->fields; each->name; each++) {
+        const tf_value *value = each->derive ? each->derive(op, state) : NULL;
+        if (value && !tf_equal(value, tf_get(state, each->name)))
+            state = tf_with(op->arena, state, each->name, value);
+    }
+    return state;
+}
+
 const tf_value *spot_with_name_and_derived(const spot_op *op, const tf_value *state) {
     const tf_value *name = tf_string(op->arena, op->name);
     state = tf_with(op->arena, state, "id", name);
@@ -7,8 +16,7 @@ const tf_value *spot_with_name_and_derived(const spot_op *op, const tf_value *st
     for (size_t i = 0; i < TF_COUNT(holders) && holders[i]; i++)
         if (!tf_is_present(tf_get(state, holders[i])))
             state = tf_with(op->arena, state, holders[i], name);
-    FOR_EACH_HOOK (feature, op->kind, derive) state = feature->derive(op, state);
-    return state;
+    return spot_with_derived(op, state);
 }
 
 const tf_value *spot_complete_state(const spot_op *op, const tf_value *state) {
@@ -36,7 +44,8 @@ static bool keeps_stored(tf_arena *arena, const spot_field *field, const tf_valu
     if (!spot_is_argument(field)) return tf_equal(stored, live);
     /* An immutable value cannot have been removed, so Spot only fails to report it. */
     if (field->flags & REPLACE && tf_is_null(live)) return true;
-    /* Nor can it have been added, so it is a default of Spot's. */
+    /* An immutable value cannot have been added later either, so it is a default that Spot filled
+     * in. */
     if (field->flags & REPLACE && tf_is_empty(stored) && !spot_state_may_lack(field, prior))
         return true;
     if (field->flags & (REQUIRED | COMPUTED) && (tf_is_null(live) || tf_is_null(stored)))

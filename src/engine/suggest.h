@@ -1,5 +1,4 @@
-#ifndef SPOT_ENGINE_SUGGEST_H
-#define SPOT_ENGINE_SUGGEST_H
+#pragma once
 
 #include "engine/operation.h"
 
@@ -7,5 +6,3 @@
  * names closest in spelling. The list owns the item. */
 const tf_value *spot_catalogue_entry(spot_op *op, const tf_value *objects, const char *noun,
                                      const char *attribute, const char *name);
-
-#endif

@@ -2,7 +2,7 @@
 #include "engine/find.h"
 #include "engine/lifecycle.h"
 #include "engine/patch.h"
-#include "engine/planned_action.h"
+#include "engine/plan_type.h"
 #include "engine/state.h"
 #include "engine/verify.h"
 #include "engine/wait.h"
@@ -34,7 +34,7 @@ static const tf_value *with_parent_if_needed(const spot_op *op, const tf_value *
 }
 
 bool spot_update(const tf_value **state, tf_call *call, const tf_change *change) {
-    spot_forget_first_plan(call);
+    spot_forget_plan(call);
     if (!spot_plan_has_write(change)) {
         *state = change->planned;
         return true;

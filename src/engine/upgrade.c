@@ -1,7 +1,7 @@
 /* Opens stored state, that of rackerlabs/spot included. */
 #include "engine/find.h"
 #include "engine/lifecycle.h"
-#include "engine/planned_action.h"
+#include "engine/record.h"
 #include "engine/state.h"
 #include "tfplugin6/text.h"
 
@@ -20,7 +20,6 @@ bool spot_upgrade(const tf_value **state, tf_call *call, int64_t stored_version)
     const tf_value *namespace = spot_split_id(&op, id);
     if (!tf_is_empty(namespace)) *state = tf_with(op.arena, *state, "namespace", namespace);
     *state = spot_complete_state(&op, *state);
-    spot_set_action(&op, op.name, SPOT_IN_STATE);
-    FOR_EACH_HOOK (feature, op.kind, on_state_opened) feature->on_state_opened(&op, *state);
+    spot_note_stored_state(&op, *state);
     return true;
 }

@@ -13,7 +13,7 @@ static const tf_value *stored_value(tf_arena *arena, const spot_field *field,
     return value ? value : &tf_null;
 }
 
-/* Keys that the write did not name are no concern of it. */
+/* Compares only the keys that the write sent, since other clients may have added their own. */
 static bool has_keys(const tf_value *stored, const tf_value *before, const tf_value *wanted) {
     const tf_value *maps[] = {before, wanted};
     for (size_t i = 0; i < TF_COUNT(maps); i++) {

@@ -1,8 +1,7 @@
 /* Compares what Spot stored with what was sent. */
-#ifndef SPOT_ENGINE_VERIFY_H
-#define SPOT_ENGINE_VERIFY_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* These return false after reporting the fields that differ. */
 
@@ -13,5 +12,3 @@ bool spot_verify_patch(const tf_value **state, spot_op *op, const tf_change *cha
 
 /* A field that Spot left out is only a warning, since it may just not report it. */
 bool spot_verify_create(spot_op *op, const tf_value *sent, const tf_value *object);
-
-#endif

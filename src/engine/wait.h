@@ -1,31 +1,12 @@
-#ifndef SPOT_ENGINE_WAIT_H
-#define SPOT_ENGINE_WAIT_H
+#pragma once
 
-#include "engine/kind.h"
+#include "api/kube/wait.h"
+#include "engine/operation.h"
 
-typedef enum {
-    SPOT_WAIT_DONE,
-    SPOT_WAIT_TIMED_OUT,
-    SPOT_WAIT_INTERRUPTED,
-    SPOT_WAIT_FAILED
-} spot_wait_end;
-
-/* The call's arena owns it. */
-typedef struct {
-    spot_wait_end end;
-    const tf_value *object; /* As last seen. */
-    const char *how_far;    /* What `progress` last said. NULL if the object was never seen. */
-    spot_result last_poll;
-    bool lost_sight; /* Polls have been failing, so `object` is out of date. */
-} spot_wait;
-
-/* Says how far the object has got, such as "had won 1 of 3", or NULL to end the wait. The
- * arena of `op` lasts for this poll only. */
+/* As the `progress` of a spot_watch. It may report an error, which fails the wait. */
 typedef const char *spot_progress(spot_op *op, const tf_value *object, const void *context);
 
-/* Polls the operation's object until `progress` is NULL. It outlasts every failure of a poll. It is
- * SPOT_WAIT_FAILED if the object is gone, or `progress` reports an error. `object` is the latest
- * view so far, or null. */
+/* As spot_watch_until, for the operation's object and its entries in its parent. */
 spot_wait spot_wait_until(const spot_op *op, const tf_value *object, tf_millis deadline,
                           spot_progress *progress, const void *context);
 
@@ -38,6 +19,7 @@ tf_millis spot_wanted_wait(const spot_op *op, const tf_value *planned);
 tf_millis spot_default_write_timeout(const spot_op *op, const tf_value *planned);
 tf_millis spot_write_deadline(const spot_op *op, const tf_value *planned, const char *step);
 
-#define SPOT_DEFAULT_TIMEOUT (20 * TF_MINUTE)
+/* After Ctrl-C, only a moment from now. */
+tf_millis spot_delete_deadline(const tf_value *state);
 
-#endif
+#define SPOT_DEFAULT_TIMEOUT (20 * TF_MINUTE)

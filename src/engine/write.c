@@ -1,53 +1,52 @@
 #include "engine/write.h"
 
-#include "engine/planned_action.h"
-#include "engine/refusal.h"
+#include "engine/record.h"
 #include "engine/wait.h"
 
+static spot_refusal explain(void *context, spot_result result, const tf_value *written) {
+    spot_op *op = context;
+    if (spot_means_not_now(result)) return spot_not_now;
+    if (!spot_is_refusal(result)) return (spot_refusal){0};
+    FOR_EACH_HOOK (feature, op->kind, explain_refusal) {
+        spot_refusal refusal = feature->explain_refusal(op, written, result.message);
+        if (refusal.advice || refusal.retry_for) return refusal;
+    }
+    return (spot_refusal){0};
+}
+
+spot_writer spot_writer_for(spot_op *op) {
+    return (spot_writer){.api = op->api, .explain = explain, .context = op};
+}
+
 const tf_value *spot_send_patch(spot_op *op, const tf_value *patch) {
-    spot_refusal_retries retries = {.deadline = op->deadline};
-    spot_result result;
-    spot_refusal refusal;
-    do {
-        result = spot_guarded_patch(&op->api, spot_target_of(op), patch);
-        op->written_at = tf_now();
-        if (result.status == SPOT_OK) return result.body;
-        refusal = spot_explain(op, result, patch);
-    } while (spot_retry_refusal(&retries, refusal));
-    spot_fail_to(op, "update", result, refusal.advice);
+    spot_writer writer = spot_writer_for(op);
+    spot_result result = spot_patch_until_taken(&writer, spot_target_of(op), patch);
+    op->written_at = tf_now();
+    if (result.status == SPOT_OK) return result.body;
+    spot_fail_to(op, "update", result, writer.refusal.advice);
     return NULL;
 }
 
-/* Spot may acknowledge a DELETE and not carry it out, so it is sent again now and then. */
-static const char *deletion_progress(spot_op *op, const tf_value *object, const void *context) {
-    tf_millis *const *sent_at = context;
-    if (spot_is_being_deleted(object)) return "was still being deleted";
-    if (tf_now() - **sent_at >= 10 * TF_SECOND) {
-        spot_api api = spot_limited(&op->api, 10 * TF_SECOND);
-        spot_guarded_delete(&api, spot_target_of(op));
-        **sent_at = tf_now();
-    }
-    return "showed no sign of being deleted";
+spot_result spot_try_delete(spot_op *op, const tf_value *state) {
+    spot_writer writer = spot_writer_for(op);
+    spot_result result =
+        spot_delete_and_wait(&writer, spot_target_of(op), spot_delete_deadline(state));
+    if (result.status == SPOT_OK && tf_is_null(result.body))
+        spot_set_action(op, op->name, SPOT_GONE);
+    return result;
 }
 
-spot_result spot_delete_and_wait(spot_op *op, tf_millis deadline) {
-    spot_refusal_retries retries = {.deadline = deadline};
-    spot_result result;
-    do {
-        result = spot_guarded_delete(&op->api, spot_target_of(op));
-    } while (spot_retry_refusal(&retries, spot_explain(op, result, &tf_null)));
-    if (result.status == SPOT_OK) {
-        tf_millis now = tf_now(), *sent_at = &now;
-        spot_wait wait = spot_wait_until(op, &tf_null, deadline, deletion_progress, &sent_at);
-        result = wait.last_poll;
-        if (!spot_is_gone(result) && (wait.end == SPOT_WAIT_INTERRUPTED || !wait.lost_sight)) {
-            bool was_ignored = tf_is_present(wait.object) && !spot_is_being_deleted(wait.object);
-            return was_ignored ? spot_failure(op->arena, SPOT_TRANSIENT,
-                                              "Spot acknowledged each DELETE, but carried none out")
-                               : spot_success(&tf_true);
-        }
-    }
-    if (!spot_is_gone(result)) return result;
-    spot_set_action(op, op->name, SPOT_GONE);
-    return spot_success(&tf_null);
+bool spot_delete_object(spot_op *op, const tf_value *state, bool *is_kept) {
+    /* The steps before may have taken long, and the deletion gets the whole timeout. */
+    spot_set_deadline(op, spot_delete_deadline(state));
+    spot_result result = spot_try_delete(op, state);
+    *is_kept = result.status != SPOT_OK;
+    if (*is_kept) return spot_fail_to(op, "delete", result, NULL);
+    return tf_is_null(result.body) ||
+           tf_error(
+               op->call, NULL, "Deletion has not finished",
+               "Spot is still deleting the %s, and %s. It stays in state until it is gone: run "
+               "again to wait for that.",
+               spot_subject(op),
+               tf_stopped() ? "the run was interrupted" : "timeouts.delete ran out");
 }

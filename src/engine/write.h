@@ -1,15 +1,17 @@
-/* Writes to an object that exists, for the engine and for features. The arena owns the results. */
-#ifndef SPOT_ENGINE_WRITE_H
-#define SPOT_ENGINE_WRITE_H
+/* Writes to the operation's object, with refusals as the kind's features explain them. The arena
+ * owns the results. */
+#pragma once
 
-#include "engine/kind.h"
+#include "api/kube/writes.h"
+#include "engine/operation.h"
 
-/* Retries a refusal for as long as the kind's features say. Returns the object, or NULL after
- * reporting why not. */
+/* It borrows `op`. */
+spot_writer spot_writer_for(spot_op *op);
+
+/* Returns the object, or NULL after reporting why not. */
 const tf_value *spot_send_patch(spot_op *op, const tf_value *patch);
 
-/* Deletes the object, and waits until it is gone or `deadline` passes. It reports nothing. A
- * success whose body is not null means that Spot is still deleting it. */
-spot_result spot_delete_and_wait(spot_op *op, tf_millis deadline);
-
-#endif
+/* As spot_delete_and_wait, within the delete timeout in `state`, or a moment after Ctrl-C. */
+spot_result spot_try_delete(spot_op *op, const tf_value *state);
+/* The same, and it reports a deletion that failed or has not finished. */
+bool spot_delete_object(spot_op *op, const tf_value *state, bool *is_kept);

@@ -70,6 +70,7 @@ const spot_kind spot_cloudspace = {
                          &spot_ha_control_plane, &spot_gpu_support, &spot_deployment_type,
                          &spot_webhook, &spot_write_only_webhook, &spot_wait_until_ready,
                          &spot_control_plane, &spot_cloudspace_loss, &spot_inline_kubeconfig),
+    .explain_name_conflict = spot_list_pools_to_adopt,
     .name_argument = "cloudspace_name",
     .ignored_in_data_source = (const char *const[]){"preemption_webhook", NULL},
 };

@@ -4,10 +4,9 @@
 #include <time.h>
 
 #include "api/cache/list_cache.h"
-#include "engine/failure.h"
 #include "engine/names.h"
-#include "engine/planned_action.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/wait.h"
 #include "features/cloudspace/await_access.h"
 #include "sources/kubeconfig.h"
@@ -115,7 +114,7 @@ static bool runs_another_command(tf_arena *arena, const tf_value *state) {
 /* Renewing in the refresh keeps every value known in the plan, which a provider block needs. */
 static bool refresh(const tf_value **state, tf_call *call) {
     spot_op op = op_for(call, *state);
-    spot_run_note_planning(op.run);
+    spot_note_refresh(&op);
     if (!op.api.client) return true;
     if (!spot_connect(&op, *state)) return false;
     spot_result found = spot_get_shared(&op.api, spot_collection_of(&op), op.name);
@@ -155,8 +154,9 @@ static bool plan(tf_call *call, tf_change *change) {
     }
     /* This is for runs that do not refresh. Terraform repeats the plan of an update in the apply,
      * and would refuse a token that has come due in between. */
-    bool may_renew = !spot_run_is_planning(op.run) && (tf_equal(change->prior, change->planned) ||
-                                                       !spot_plans_each_resource_once(&op));
+    bool may_renew =
+        !(op.run && op.run->has_refreshed) &&
+        (tf_equal(change->prior, change->planned) || !spot_plans_each_resource_once(&op));
     if (tf_change_replaces(change))
         change->planned = with_each(op.arena, change->planned, from_cluster, &tf_unknown);
     if (tf_change_replaces(change) || (may_renew && is_due(op.arena, change->planned)))

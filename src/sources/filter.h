@@ -1,6 +1,5 @@
 /* A filter matches if any of its values does, and all filters must match. */
-#ifndef SPOT_SOURCES_FILTER_H
-#define SPOT_SOURCES_FILTER_H
+#pragma once
 
 #include "engine/field.h"
 
@@ -21,5 +20,3 @@ const tf_value *spot_filters_apply(tf_arena *arena, const spot_filter_key *keys,
 
 /* A canonical decimal, in GB for a size, or NULL. The arena owns it. */
 const char *spot_quantity_in(tf_arena *arena, spot_filter_type type, const tf_value *raw);
-
-#endif

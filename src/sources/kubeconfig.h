@@ -1,9 +1,8 @@
 /* What the three forms of spot_kubeconfig share. Results belong to the call's arena. */
-#ifndef SPOT_SOURCES_KUBECONFIG_H
-#define SPOT_SOURCES_KUBECONFIG_H
+#pragma once
 
 #include "api/cluster/cluster_access.h"
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 #define SPOT_CONTROL_PLANE_TIMEOUT (90 * TF_MINUTE)
 
@@ -17,5 +16,3 @@ const tf_value *spot_await_control_plane(spot_cluster_access *access, spot_op *o
 /* `state`, with each result that it lacks. */
 const tf_value *spot_with_kubeconfig(spot_op *op, const tf_value *state,
                                      const spot_cluster_access *access);
-
-#endif

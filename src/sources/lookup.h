@@ -1,6 +1,5 @@
 /* Steps that sources share. Each returns NULL after reporting a failure; the call owns results. */
-#ifndef SPOT_SOURCES_LOOKUP_H
-#define SPOT_SOURCES_LOOKUP_H
+#pragma once
 
 #include "sources/sources.h"
 
@@ -33,5 +32,3 @@ const tf_value *spot_with_objects(spot_op *op, const tf_value *state, const char
 #define UNUSED_ID_FIELD \
     {.name = "id", .type = TF_STRING, .flags = OPTIONAL, .doc = "Accepted, and not used."}
 // clang-format on
-
-#endif

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "api/cluster/cluster.h"
+#include "api/wording.h"
 #include "engine/names.h"
 #include "engine/wait.h"
 #include "sources/lookup.h"
@@ -98,7 +99,8 @@ static const char *progress(spot_op *op, const tf_value *cloudspace, const void 
         tf_push(&summarised, with_summary(op->arena, nodes.body->items[i].value));
     }
     if (ready < wanted)
-        return tf_format(op->arena, "had %" PRId64 " of %" PRId64 " nodes Ready", ready, wanted);
+        return tf_format(op->arena, "had %" PRId64 " of %s Ready", ready,
+                         spot_counted(op->arena, wanted, "node"));
     const tf_value *read =
         spot_with_objects(op, *state, "nodes", node_fields, tf_build(&summarised, TF_LIST));
     if (read)

@@ -1,5 +1,4 @@
 #include "api/auth/organizations.h"
-#include "engine/failure.h"
 #include "sources/lookup.h"
 #include "sources/sources.h"
 

@@ -1,8 +1,7 @@
 /* Data sources, resources and functions that are not one API object. */
-#ifndef SPOT_SOURCES_SOURCES_H
-#define SPOT_SOURCES_SOURCES_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* As tf_source, with fields in place of attributes. */
 typedef struct {
@@ -24,5 +23,3 @@ tf_resource spot_kubeconfig_resource(tf_arena *arena);
 
 /* Ends at a NULL name. */
 extern const tf_function spot_functions[];
-
-#endif

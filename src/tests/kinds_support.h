@@ -1,6 +1,5 @@
 /* Runs a kind's callbacks with no network: the provider's settings count as unknown. */
-#ifndef SPOT_TESTS_KINDS_SUPPORT_H
-#define SPOT_TESTS_KINDS_SUPPORT_H
+#pragma once
 
 #include "engine/lifecycle.h"
 #include "kinds/kinds.h"
@@ -38,5 +37,3 @@ static inline void assert_says(const char *name, const tf_call *call, const char
         said = tf_text_list_add(arena, said, each->detail);
     if (phrase ? !strstr(said, phrase) : call->failed) fail_msg("%s: said \"%s\"", name, said);
 }
-
-#endif

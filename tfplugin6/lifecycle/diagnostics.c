@@ -1,4 +1,6 @@
-#include "lifecycle/rpc.h"
+#include "lifecycle/diagnostics.h"
+
+#include "lifecycle/message.h"
 #include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
 

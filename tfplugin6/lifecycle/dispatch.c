@@ -108,7 +108,7 @@ void tf_dispatch(void *context, const void *found, const void *bytes, size_t len
            (long long)(tf_now() - started));
     if (rpc.has_reply || rpc.call.diagnostics) {
         tf_attach_diagnostics(reply, &rpc.call);
-        tf_message_send(&rpc, reply);
+        tf_message_send(rpc.stream, rpc.call.arena, reply);
     }
     tf_arena_free(arena);
 }

@@ -22,7 +22,7 @@ bool tf_listing_add(tf_listing *listing, const char *display_name, const tf_valu
     if (listing->request->include_state)
         event->state = tf_encode(call, &listing->resource->schema, state);
     tf_attach_diagnostics(event, call);
-    bool delivered = tf_message_send(&scratch, event);
+    bool delivered = tf_message_send(scratch.stream, scratch.call.arena, event);
     tf_arena_free(call->arena);
     return delivered && !call->failed && ++listing->sent != listing->request->limit &&
            !tf_stopped();

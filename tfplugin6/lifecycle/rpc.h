@@ -2,9 +2,10 @@
 #ifndef TFPLUGIN6_LIFECYCLE_RPC_H
 #define TFPLUGIN6_LIFECYCLE_RPC_H
 
+#include "lifecycle/diagnostics.h"
+#include "lifecycle/message.h"
 #include "server/server.h"
 #include "tfplugin6/provider.h"
-#include "wire.pb-c.h"
 
 /* Under -debug each client configures the provider again, while calls of the one before may still
  * be running. So all of their data is kept until the end. */
@@ -42,10 +43,6 @@ const void *tf_find_method(const char *path, size_t length);
 void tf_dispatch(void *plugin, const void *method, const void *request, size_t length,
                  tf_stream *stream);
 
-void *tf_message_new(tf_arena *arena, const ProtobufCMessageDescriptor *descriptor);
-#define TF_MESSAGE(arena, name) tf_message_new((arena), &wire__##name##__descriptor)
-bool tf_message_send(tf_rpc *rpc, const void *message);
-
 /* These report an error and return NULL for a name that the provider lacks. */
 const tf_resource *tf_find_resource(tf_rpc *rpc, const char *name);
 const tf_source *tf_find_source(tf_rpc *rpc, const tf_source *sources, const char *name);
@@ -70,9 +67,5 @@ Wire__Identity *tf_encode_identity(tf_call *call, const tf_resource *resource,
 /* Each gets the request's private state. The second returns it with the call's changes. */
 void tf_decode_private(tf_call *call, ProtobufCBinaryData received);
 ProtobufCBinaryData tf_encode_private(tf_call *call, ProtobufCBinaryData received);
-
-Wire__Path *tf_encode_path(tf_arena *arena, const tf_path *path);
-/* Moves the call's diagnostics to the reply's field of that name, if it has one. */
-void tf_attach_diagnostics(void *reply, tf_call *call);
 
 #endif

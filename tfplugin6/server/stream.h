@@ -4,7 +4,7 @@
 
 #include <grpc/grpc.h>
 
-#include "server/server.h"
+#include "server/service.h"
 
 struct tf_stream {
     grpc_completion_queue *queue;

@@ -1,5 +1,4 @@
-#ifndef SPOT_API_AUTH_CLAIMS_H
-#define SPOT_API_AUTH_CLAIMS_H
+#pragma once
 
 #include "tfplugin6/value.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 /* False unless `token` is a JWT that names an organisation. The arena owns the text. The signature
  * is not checked: the token comes straight from the login host, over verified TLS. */
 bool spot_read_claims(spot_claims *claims, tf_arena *arena, const char *token);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the refresh token, however it was saved or pasted. Results belong to the arena. */
-#ifndef SPOT_API_AUTH_CREDENTIALS_H
-#define SPOT_API_AUTH_CREDENTIALS_H
+#pragma once
 
 #include "tfplugin6/arena.h"
 
@@ -19,5 +18,3 @@ spot_credential spot_find_credential(tf_arena *arena, const char *configured);
 /* A file that holds a token alone, or spotctl's settings. */
 spot_credential spot_credential_from_file(tf_arena *arena, const char *source, const char *bytes,
                                           size_t length);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SPOT_API_AUTH_ORGANIZATIONS_H
-#define SPOT_API_AUTH_ORGANIZATIONS_H
+#pragma once
 
 #include "api/result.h"
 
@@ -7,5 +6,3 @@
 
 /* The token's entry in Spot's list, which has a `name`. The client owns it. */
 spot_result spot_find_organization(const spot_api *api);
-
-#endif

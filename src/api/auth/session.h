@@ -1,6 +1,5 @@
 /* Sign-in: once a process, again before the token expires, and again when it is refused. */
-#ifndef SPOT_API_AUTH_SESSION_H
-#define SPOT_API_AUTH_SESSION_H
+#pragma once
 
 #include "api/auth/claims.h"
 #include "api/result.h"
@@ -19,5 +18,3 @@ spot_result spot_sign_in_once(spot_session *session, const spot_api *api,
 
 /* True, once, after the login host has replaced the refresh token. */
 bool spot_take_rotation_notice(spot_client *client);
-
-#endif

@@ -4,33 +4,34 @@
 
 #include "api/http/retry.h"
 
-void spot_deadline_lock_init(spot_deadline_lock *turn) {
-    pthread_mutex_init(&turn->lock, NULL);
-    pthread_cond_init(&turn->given, NULL);
-    turn->taken = false;
+void spot_deadline_lock_init(spot_deadline_lock *lock) {
+    pthread_mutex_init(&lock->mutex, NULL);
+    pthread_cond_init(&lock->released, NULL);
+    lock->taken = false;
 }
 
-bool spot_lock_by_deadline(spot_deadline_lock *turn, const spot_api *api) {
+bool spot_lock_by_deadline(spot_deadline_lock *lock, const spot_api *api) {
     tf_millis span = spot_real_time_left(api, 1000 * TF_HOUR);
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     span += until.tv_nsec / 1000000;
     until = (struct timespec){until.tv_sec + span / TF_SECOND, span % TF_SECOND * 1000000};
 
-    pthread_mutex_lock(&turn->lock);
+    pthread_mutex_lock(&lock->mutex);
     int error = 0;
-    while (turn->taken && !error) error = pthread_cond_timedwait(&turn->given, &turn->lock, &until);
-    bool is_free = !turn->taken;
-    turn->taken = true;
-    pthread_mutex_unlock(&turn->lock);
+    while (lock->taken && !error)
+        error = pthread_cond_timedwait(&lock->released, &lock->mutex, &until);
+    bool is_free = !lock->taken;
+    lock->taken = true;
+    pthread_mutex_unlock(&lock->mutex);
     return is_free;
 }
 
-void spot_deadline_unlock(spot_deadline_lock *turn) {
-    pthread_mutex_lock(&turn->lock);
-    turn->taken = false;
-    pthread_mutex_unlock(&turn->lock);
-    pthread_cond_signal(&turn->given);
+void spot_deadline_unlock(spot_deadline_lock *lock) {
+    pthread_mutex_lock(&lock->mutex);
+    lock->taken = false;
+    pthread_mutex_unlock(&lock->mutex);
+    pthread_cond_signal(&lock->released);
 }
 
 spot_result spot_lock_timed_out(void) {

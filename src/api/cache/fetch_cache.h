@@ -1,6 +1,5 @@
 /* Answers that are fetched at most once a process. The client owns what these return. */
-#ifndef SPOT_API_CACHE_FETCH_CACHE_H
-#define SPOT_API_CACHE_FETCH_CACHE_H
+#pragma once
 
 #include "api/result.h"
 
@@ -10,5 +9,3 @@ typedef spot_result spot_fetch(const spot_api *api, const void *context);
  * so that a plan's optional checks wait for an outage only once. */
 spot_result spot_fetch_once(const spot_api *api, const char *topic, const char *key,
                             spot_fetch *fetch, const void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /* Serves many readers of one collection from one list. An object that the list lacks is always
  * asked for by name, so only its own NotFound can say that it is gone. */
-#ifndef SPOT_API_CACHE_LIST_CACHE_H
-#define SPOT_API_CACHE_LIST_CACHE_H
+#pragma once
 
 #include "api/kube/objects.h"
 
@@ -13,5 +12,3 @@ spot_result spot_poll(const spot_api *api, spot_collection collection, const cha
                       tf_millis since);
 /* Add 1 for the length of a wait, and then -1: enough waiters make a list worth its cost. */
 void spot_count_waiters(spot_client *client, spot_collection collection, int change);
-
-#endif

@@ -1,6 +1,5 @@
 /* One list of each collection, for all the callers that search it. */
-#ifndef SPOT_API_CACHE_SEARCH_CACHE_H
-#define SPOT_API_CACHE_SEARCH_CACHE_H
+#pragma once
 
 #include "api/kube/objects.h"
 
@@ -14,5 +13,3 @@ typedef bool spot_object_filter(const tf_value *object, const void *context);
 /* The objects that pass `filter`, as a list that the arena owns. They may be minutes old. */
 spot_result spot_search(const spot_api *api, spot_collection collection, spot_list_age age,
                         spot_object_filter *filter, const void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* Nodes and pods, in a cloudspace's own Kubernetes API. The arena owns the results. */
-#ifndef SPOT_API_CLUSTER_CLUSTER_H
-#define SPOT_API_CLUSTER_CLUSTER_H
+#pragma once
 
 #include "api/kube/objects.h"
 
@@ -24,5 +23,3 @@ bool spot_node_takes_pods(const tf_value *node);
 spot_result spot_list_pods(const spot_api *api, const spot_cluster *cluster, const char *node);
 /* One try. A disruption budget refuses with HTTP 429. */
 spot_result spot_evict_pod(const spot_api *api, const spot_cluster *cluster, const tf_value *pod);
-
-#endif

@@ -1,6 +1,5 @@
 /* What it takes to connect to a cloudspace, and the kubeconfig that says so. */
-#ifndef SPOT_API_CLUSTER_CLUSTER_ACCESS_H
-#define SPOT_API_CLUSTER_CLUSTER_ACCESS_H
+#pragma once
 
 #include "api/auth/session.h"
 
@@ -23,5 +22,3 @@ spot_result spot_find_cluster_access(spot_cluster_access *access, const spot_api
 /* YAML. With `token_command`, the first user runs it for a token and the file holds no secret. */
 const char *spot_kubeconfig_text(const spot_api *api, const spot_cluster_access *access,
                                  const char *token_command);
-
-#endif

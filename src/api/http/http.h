@@ -1,6 +1,5 @@
 /* One HTTP exchange over pooled connections, with no retry. Any thread may call it. */
-#ifndef SPOT_API_HTTP_HTTP_H
-#define SPOT_API_HTTP_HTTP_H
+#pragma once
 
 #include "api/result.h"
 
@@ -13,5 +12,3 @@ typedef struct {
 
 /* SPOT_OK is a 2xx reply that is JSON, or empty. It never returns SPOT_NOT_FOUND. */
 spot_result spot_http_send(const spot_api *api, const spot_http_request *request);
-
-#endif

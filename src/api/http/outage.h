@@ -1,7 +1,6 @@
 /* What the process has learnt about each host, so that an outage costs the same for 2,000 objects
  * as for one. While a host fails, one request at a time probes it, and all share the result. */
-#ifndef SPOT_API_HTTP_OUTAGE_H
-#define SPOT_API_HTTP_OUTAGE_H
+#pragma once
 
 #include "api/result.h"
 
@@ -20,5 +19,3 @@ spot_result spot_outage_admit(spot_permit *permit, const spot_api *api, const ch
                               const char *url);
 /* Returns `result`, with the time at which retrying should end. */
 spot_result spot_outage_report(const spot_permit *permit, const spot_api *api, spot_result result);
-
-#endif

@@ -1,5 +1,4 @@
-#ifndef SPOT_API_HTTP_RETRY_H
-#define SPOT_API_HTTP_RETRY_H
+#pragma once
 
 #include "api/result.h"
 
@@ -25,5 +24,3 @@ typedef spot_result spot_attempt(const spot_api *api, void *context);
 
 /* Repeats `attempt` while it is SPOT_TRANSIENT. Only the last try's memory stays in the arena. */
 spot_result spot_retry(const spot_api *api, spot_attempt *attempt, void *context);
-
-#endif

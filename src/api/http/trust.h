@@ -1,9 +1,6 @@
-#ifndef SPOT_API_HTTP_TRUST_H
-#define SPOT_API_HTTP_TRUST_H
+#pragma once
 
 #include <openssl/x509.h>
 
 /* The roots to verify servers with, found as Go finds them. The caller owns the store. */
 X509_STORE *spot_load_trusted_roots(void);
-
-#endif

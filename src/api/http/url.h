@@ -1,6 +1,5 @@
 /* What may go into a URL, and which way a request leaves. Results belong to the arena. */
-#ifndef SPOT_API_HTTP_URL_H
-#define SPOT_API_HTTP_URL_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -18,5 +17,3 @@ const char *spot_url_escape(tf_arena *arena, const char *text);
 /* The proxy that Go would choose from HTTPS_PROXY and NO_PROXY, or "" for none. NULL if that
  * setting is malformed: it may hold a password, so it must not be quoted. */
 const char *spot_proxy_for(tf_arena *arena, const char *url);
-
-#endif

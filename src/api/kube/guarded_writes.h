@@ -1,7 +1,6 @@
 /* Patches and deletes that never reach another object which has taken the name. The uid goes
  * with each as a precondition, and a GET checks it too, since Spot may ignore or refuse that. */
-#ifndef SPOT_API_KUBE_GUARDED_WRITES_H
-#define SPOT_API_KUBE_GUARDED_WRITES_H
+#pragma once
 
 #include "api/kube/objects.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 spot_result spot_guarded_patch(const spot_api *api, spot_target target,
                                const tf_value *merge_patch);
 spot_result spot_guarded_delete(const spot_api *api, spot_target target);
-
-#endif

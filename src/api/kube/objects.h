@@ -1,7 +1,6 @@
 /* The Kubernetes verbs. There is no PUT, and no URL is built from an empty or unchecked name:
  * a DELETE on a collection would remove every object in it. */
-#ifndef SPOT_API_KUBE_OBJECTS_H
-#define SPOT_API_KUBE_OBJECTS_H
+#pragma once
 
 #include "api/kube/request.h"
 
@@ -46,5 +45,3 @@ bool spot_is_being_deleted(const tf_value *object);
 const char *spot_endpoint_of(const tf_value *cloudspace);
 /* The whole number at a dotted path, or 0. */
 int64_t spot_count_at(const tf_value *object, const char *path);
-
-#endif

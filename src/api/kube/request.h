@@ -1,6 +1,5 @@
 /* Requests to Spot's API or a cluster's, with the session's token. The arena owns the results. */
-#ifndef SPOT_API_KUBE_REQUEST_H
-#define SPOT_API_KUBE_REQUEST_H
+#pragma once
 
 #include "api/result.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 /* A signed-in request, with one fresh sign-in after a 401. Only spot_send retries. */
 spot_result spot_send_once(const spot_api *api, const spot_request *request);
 spot_result spot_send(const spot_api *api, const spot_request *request);
-
-#endif

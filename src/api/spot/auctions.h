@@ -1,10 +1,7 @@
 /* Past auctions, from the public price host. */
-#ifndef SPOT_API_SPOT_AUCTIONS_H
-#define SPOT_API_SPOT_AUCTIONS_H
+#pragma once
 
 #include "api/result.h"
 
 /* A list, which the arena owns, of a class's newest `limit` auctions, oldest first. */
 spot_result spot_price_history(const spot_api *api, const char *server_class, size_t limit);
-
-#endif

@@ -1,6 +1,5 @@
 /* What Spot offers, each part fetched at most once a process. The client owns the results. */
-#ifndef SPOT_API_SPOT_CATALOGUE_H
-#define SPOT_API_SPOT_CATALOGUE_H
+#pragma once
 
 #include "api/result.h"
 
@@ -30,5 +29,3 @@ spot_result spot_price_percentiles(const spot_api *api);
 spot_result spot_comparable_prices(const spot_api *api);
 /* Not cached: the arena owns this result. */
 spot_result spot_fetch_public(const spot_api *api, const void *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a cloudspace's API object says of its control plane. The object owns the text. */
-#ifndef SPOT_API_SPOT_CLOUDSPACES_H
-#define SPOT_API_SPOT_CLOUDSPACES_H
+#pragma once
 
 #include "tfplugin6/value.h"
 
@@ -11,5 +10,3 @@ const char *spot_running_version(const tf_value *cloudspace);
 /* True if it runs an older version than its spec asks for. */
 bool spot_version_lags(const tf_value *cloudspace);
 bool spot_is_upgrading(const tf_value *cloudspace);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the API objects of every kind of pool have in common. Results belong to the arena. */
-#ifndef SPOT_API_SPOT_POOLS_H
-#define SPOT_API_SPOT_POOLS_H
+#pragma once
 
 #include "api/kube/objects.h"
 
@@ -28,5 +27,3 @@ const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool);
 /* A parent's pools of every kind, from shared lists. Each has its spot_pool_type's `plural` and
  * `type_name` as members. Autopilot's own pools, and pools that are being deleted, are left out. */
 spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name);
-
-#endif

@@ -1,7 +1,6 @@
 #include "features/cloudspace/await_access.h"
 
-#include "engine/failure.h"
-#include "engine/refusal.h"
+#include "api/kube/refusal.h"
 #include "engine/wait.h"
 
 bool spot_await_access(spot_cluster_access *access, spot_op *op, const tf_value *cloudspace) {
@@ -11,7 +10,7 @@ bool spot_await_access(spot_cluster_access *access, spot_op *op, const tf_value 
     do {
         result = spot_find_cluster_access(access, &op->api, cloudspace);
         if (result.status == SPOT_OK) return true;
-    } while (spot_means_not_now(result) && spot_retry_refusal(&retries, SPOT_NOT_NOW));
+    } while (spot_means_not_now(result) && spot_retry_refusal(&retries, spot_not_now));
     return spot_fail_to(op, "get the kubeconfig of", result,
-                        spot_means_not_now(result) ? SPOT_NOT_NOW.advice : NULL);
+                        spot_means_not_now(result) ? spot_not_now.advice : NULL);
 }

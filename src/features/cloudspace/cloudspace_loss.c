@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "api/spot/pools.h"
-#include "engine/planned_action.h"
+#include "api/wording.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/risk.h"
-#include "features/common/deletion_protection.h"
 #include "features/feature_list.h"
 #include "features/replacement/pool_key.h"
 #include "tfplugin6/buffer.h"
@@ -27,11 +27,10 @@ static const char *describe_pools(const spot_op *op, const tf_value *pools) {
     if (tf_is_null(pools)) return "\n\nAny pools that it has go with it. They could not be listed.";
     int64_t servers = 0;
     for (size_t i = 0; i < pools->count; i++) servers += spot_servers_held(pools->items[i].value);
-    return !pools->count
-               ? ""
-               : tf_format(op->arena,
-                           "\n\nThese pools go with it, and their %" PRId64 " servers: %s.",
-                           servers, some_names(op->arena, pools));
+    if (!pools->count) return "";
+    return tf_format(op->arena, "\n\n%s with it, with %s: %s.",
+                     pools->count == 1 ? "This pool goes" : "These pools go",
+                     spot_counted(op->arena, servers, "server"), some_names(op->arena, pools));
 }
 
 static const char *values_left_behind(const spot_op *op, const tf_change *change) {
@@ -48,10 +47,25 @@ static const char *values_left_behind(const spot_op *op, const tf_change *change
     return list;
 }
 
+/* It needs no request, so protection holds when Spot cannot list the pools. */
+static const char *protected_pool_that_stays(const spot_op *op, const char *parent_name) {
+    for (const spot_pool_type *type = spot_pool_types; type->plural; type++) {
+        if (!tf_text_equal(type->parent_plural, op->kind->plural)) continue;
+        const tf_value *names = spot_names_with_action(op, type->plural);
+        for (size_t i = 0; i < names->count; i++) {
+            const char *name = names->items[i].value->text;
+            if (tf_text_equal(spot_protected_under(op, type->plural, name), parent_name) &&
+                spot_action_for(op, type->plural, name) == SPOT_KEPT)
+                return name;
+        }
+    }
+    return NULL;
+}
+
 /* A pool that depends on the cloudspace is planned after it. So one that is already planned to stay
  * has no such dependency. */
 static void check_pools_that_stay(spot_op *op, const char *name, const tf_value *pools) {
-    const char *protected = spot_protected_pool_that_stays(op, name);
+    const char *protected = protected_pool_that_stays(op, name);
     if (protected) {
         tf_error(
             op->call, NULL, "Deletion protection is on",
@@ -73,7 +87,7 @@ static void check_pools_that_stay(spot_op *op, const char *name, const tf_value 
                   "and Spot deletes them with it: %s. Give them %s in place of its name.",
                   spot_subject(op), some_names(op->arena, tf_build(&staying, TF_LIST)),
                   spot_id_reference(op, op->kind->type_name));
-    if (op->hides_warnings)
+    if (op->plan.type == SPOT_PLAN_FORCED_REPLACE)
         tf_error(op->call, NULL, "Nothing orders the pools after their cloudspace", "%s", detail);
     else
         spot_warn_of_risk(op, NULL, "Nothing orders the pools after their cloudspace", "%s",
@@ -105,17 +119,13 @@ static void warn_of_destruction(spot_op *op, const tf_value *pools) {
     const char *detail =
         tf_format(op->arena, "This plan destroys the %s, with all that runs in it.%s",
                   spot_subject(op), describe_pools(op, pools));
-    /* The destroy command is no surprise, and its own plan refreshes nothing. */
-    if (spot_run_is_planning(op->run))
-        spot_warn_of_risk(op, NULL, summary, "%s", detail);
-    else
-        tf_warning(op->call, NULL, summary, "%s", detail);
+    spot_warn_of_likely_risk(op, summary, detail);
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
     bool destroys = tf_is_null(change->planned);
-    if (!destroys && (!op->replaces || op->was_checked)) return;
-    const char *name = destroys ? op->name : op->replaces;
+    if (!destroys && (!spot_is_unchecked_replacement(op))) return;
+    const char *name = destroys ? op->name : op->plan.replaces;
     const tf_value *pools = spot_pools_advisory(op, op->kind->plural, name);
     if (destroys)
         warn_of_destruction(op, pools);
@@ -125,7 +135,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 }
 
 /* After state is lost, adopting the cloudspace alone would make each of its pools a second time. */
-static const char *explain_name_conflict(spot_op *op) {
+void spot_list_pools_to_adopt(spot_op *op) {
     const tf_value *pools = spot_pools_advisory(op, op->kind->plural, op->name);
     tf_buffer blocks = {.limit = SIZE_MAX / 2};
     size_t count = 0;
@@ -143,16 +153,15 @@ static const char *explain_name_conflict(spot_op *op) {
                                                  tf_format(op->arena, "pool_%.8s", name), name));
     }
     const char *text = tf_buffer_finish(&blocks, op->arena);
-    if (!count) return NULL;
-    return tf_format(
-        op->arena,
-        "It has %zu pools. If this configuration made them, adopt them too, each under its own "
-        "resource's name, or the next apply makes them again.%s%s",
-        count, text,
-        count > MOST_IMPORT_BLOCKS ? "\n\nThe spot_nodepools data source lists the rest." : "");
+    if (!count) return;
+    tf_add_to_error(op->call, tf_format(op->arena,
+                                        "It has %s. Adopt each that this configuration made, under "
+                                        "its own resource's name, or the "
+                                        "next apply makes it again.%s%s",
+                                        spot_counted(op->arena, (int64_t)count, "pool"), text,
+                                        count > MOST_IMPORT_BLOCKS
+                                            ? "\n\nThe spot_nodepools data source lists the rest."
+                                            : ""));
 }
 
-const spot_feature spot_cloudspace_loss = {
-    .check_plan = check_plan,
-    .explain_name_conflict = explain_name_conflict,
-};
+const spot_feature spot_cloudspace_loss = {.check_plan = check_plan};

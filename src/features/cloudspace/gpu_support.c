@@ -1,5 +1,6 @@
 /* Whether a cloudspace can run GPU servers, and the check of a pool that needs that. */
 #include "engine/money.h"
+#include "engine/record.h"
 #include "engine/risk.h"
 #include "features/common/parent_settings.h"
 #include "features/feature_list.h"
@@ -16,7 +17,7 @@ static const spot_field fields[] = {
 // clang-format on
 
 static void note_setting(spot_op *op, const tf_change *change) {
-    spot_note_setting(op, change, &fields[0]);
+    spot_note_planned_setting(op, change, &fields[0]);
 }
 
 const spot_feature spot_gpu_support = {.fields = fields, .check_plan = note_setting};
@@ -28,9 +29,10 @@ static bool has_gpus(tf_arena *arena, const tf_value *class) {
 }
 
 static void check_pool(spot_op *op, const tf_change *change) {
-    const char *name = tf_text(op->replaces ? tf_get(change->planned, "server_class")
-                                            : spot_newly_planned(change, "server_class"));
-    if (!name || op->was_checked || !has_gpus(op->arena, spot_server_class_advisory(op, name)))
+    const char *name = tf_text(op->plan.replaces ? tf_get(change->planned, "server_class")
+                                                 : spot_newly_planned(change, "server_class"));
+    if (!name || op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
+        !has_gpus(op->arena, spot_server_class_advisory(op, name)))
         return;
     spot_parent_setting enabled = spot_setting_of_parent(op, change, &fields[0]);
     if (enabled.name && !enabled.value->truth)

@@ -1,7 +1,7 @@
 /* A highly available control plane, which Spot may not let a live cluster gain or lose. */
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "features/feature_list.h"
-#include "features/replacement/pool_replacement.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -33,7 +33,7 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
 
 static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *wanted = spot_newly_planned(change, "hacontrol_plane");
-    bool in_place = !tf_is_null(change->prior) && !op->replaces;
+    bool in_place = op->plan.type == SPOT_PLAN_UPDATE;
     if (in_place && tf_is_present(wanted) &&
         wanted->truth != tf_get(change->prior, "hacontrol_plane")->truth)
         spot_note_doubtful_update(op, "hacontrol_plane");

@@ -3,8 +3,8 @@
 
 #include "api/spot/catalogue.h"
 #include "api/spot/cloudspaces.h"
+#include "engine/record.h"
 #include "features/feature_list.h"
-#include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static bool validate_version(tf_call *call, const tf_path *path, const tf_value *value) {
@@ -76,7 +76,7 @@ static void warn_behind(spot_op *op, const char *live, const char *configured) {
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    bool in_place = !tf_is_null(change->prior) && !tf_is_null(change->planned) && !op->replaces;
+    bool in_place = op->plan.type == SPOT_PLAN_UPDATE;
     const tf_value *configured = tf_get(change->config, "kubernetes_version");
     const tf_value *live =
         op->live ? live_version(op) : tf_get(change->prior, "kubernetes_version");
@@ -85,7 +85,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
         return;
     }
     const char *wanted =
-        tf_text(op->replaces ? configured : spot_newly_planned(change, "kubernetes_version"));
+        tf_text(op->plan.replaces ? configured : spot_newly_planned(change, "kubernetes_version"));
     const char *current = in_place && !tf_is_empty(live) ? tf_text(live) : NULL;
     if (!wanted || tf_text_equal(wanted, current)) return;
 

@@ -1,11 +1,7 @@
 /* Lets a pool's plan see a setting of its parent, as planned in this run or else as it is live. */
-#ifndef SPOT_FEATURES_COMMON_PARENT_SETTINGS_H
-#define SPOT_FEATURES_COMMON_PARENT_SETTINGS_H
+#pragma once
 
-#include "engine/kind.h"
-
-/* For the parent's plan. */
-void spot_note_setting(const spot_op *op, const tf_change *change, const spot_field *field);
+#include "engine/operation.h"
 
 /* The run or the arena owns these. */
 typedef struct {
@@ -17,5 +13,3 @@ typedef struct {
  * unknown while it is being made: any new parent then counts, if all of them agree. */
 spot_parent_setting spot_setting_of_parent(const spot_op *op, const tf_change *change,
                                            const spot_field *field);
-
-#endif

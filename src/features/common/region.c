@@ -2,6 +2,7 @@
 #include "features/common/region.h"
 #include "api/spot/catalogue.h"
 #include "engine/names.h"
+#include "engine/record.h"
 #include "engine/suggest.h"
 #include "features/common/parent_settings.h"
 #include "features/feature_list.h"
@@ -35,7 +36,7 @@ void spot_check_parent_region(spot_op *op, const tf_change *change, const char *
 
 static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *region = tf_get(change->planned, "region");
-    spot_note_setting(op, change, &fields[0]);
+    spot_note_planned_setting(op, change, &fields[0]);
     if (tf_is_null(spot_newly_planned(change, "region"))) return;
     const tf_value *regions = spot_fetch_advisory(op, spot_regions);
     if (regions->count) spot_catalogue_entry(op, regions, "region", "region", region->text);

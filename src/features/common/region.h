@@ -1,8 +1,7 @@
 /* For the features that tie a pool to its parent's region. */
-#ifndef SPOT_FEATURES_COMMON_REGION_H
-#define SPOT_FEATURES_COMMON_REGION_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* NULL if it cannot be told. The run or the arena owns it. */
 const char *spot_parent_region(const spot_op *op, const tf_change *change);
@@ -10,5 +9,3 @@ const char *spot_parent_region(const spot_op *op, const tf_change *change);
 /* Reports `attribute`, whose `value` is in `region`, if the pool's parent is in another. */
 void spot_check_parent_region(spot_op *op, const tf_change *change, const char *attribute,
                               const char *value, const char *region);
-
-#endif

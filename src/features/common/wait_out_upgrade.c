@@ -1,7 +1,7 @@
 /* Spot is reported to take no edits while a cloudspace upgrades, in words that are not known. So a
  * refusal that comes then, and that no earlier feature explains, is waited out. */
+#include "api/kube/refusal.h"
 #include "api/spot/cloudspaces.h"
-#include "engine/refusal.h"
 #include "features/feature_list.h"
 
 static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const char *message) {
@@ -15,7 +15,7 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
         &scratch, (spot_collection){.plural = "cloudspaces", .namespace = op->namespace}, name);
     bool is_upgrading = cloudspace.status == SPOT_OK && spot_is_upgrading(cloudspace.body);
     tf_arena_free(scratch.arena);
-    return is_upgrading ? SPOT_NOT_NOW : (spot_refusal){0};
+    return is_upgrading ? spot_not_now : (spot_refusal){0};
 }
 
 const spot_feature spot_wait_out_upgrade = {.explain_refusal = explain_refusal};

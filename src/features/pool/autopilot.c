@@ -85,9 +85,11 @@ static void check_total(spot_op *op, const tf_change *change) {
     const tf_value *bounds = tf_get(change->planned, "vcpus_per_node");
     int64_t total = spot_count_at(change->planned, "total_vcpus"),
             most = spot_count_at(bounds, "max");
-    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "total_vcpus")) ||
+    bool is_new = op->plan.replaces || tf_is_present(spot_newly_planned(change, "total_vcpus")) ||
                   !tf_equal(bounds, tf_get(change->prior, "vcpus_per_node"));
-    if (!total || !is_new || op->was_checked || !tf_is_wholly_known(bounds)) return;
+    if (!total || !is_new || op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
+        !tf_is_wholly_known(bounds))
+        return;
     const tf_value *classes = spot_fetch_advisory(op, spot_server_classes);
     const char *region = tf_text(tf_get(change->planned, "region"));
     if (!region) region = spot_parent_region(op, change);
@@ -129,7 +131,7 @@ static bool fits_spec(tf_arena *arena, const tf_value *allocation, const tf_valu
 }
 
 static void warn_of_new_size(spot_op *op, const tf_change *change) {
-    if (!op->name || op->replaces || tf_is_null(change->planned) ||
+    if (op->plan.type != SPOT_PLAN_UPDATE ||
         (tf_equal(tf_get(change->prior, "vcpus_per_node"),
                   tf_get(change->planned, "vcpus_per_node")) &&
          tf_is_null(spot_newly_planned(change, "memory_per_vcpu"))))
@@ -152,8 +154,8 @@ static void check_plan(spot_op *op, const tf_change *change) {
     check_total(op, change);
     warn_of_new_size(op, change);
     const char *region = tf_text(tf_get(change->config, "region"));
-    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "region"));
-    if (region && is_new && !op->was_checked)
+    bool is_new = op->plan.replaces || tf_is_present(spot_newly_planned(change, "region"));
+    if (region && is_new && op->plan.type != SPOT_PLAN_REPLACE_AGAIN)
         spot_check_parent_region(op, change, "region", "The pool", region);
 }
 

@@ -2,7 +2,7 @@
 #include "api/spot/pools.h"
 #include "features/feature_list.h"
 
-static bool forbids_import(tf_call *call, const tf_value *pool) {
+bool spot_forbid_autopilot_child(tf_call *call, const tf_value *pool) {
     if (!spot_is_autopilot_child(pool)) return false;
     if (call)
         tf_error(call, NULL, "Autopilot manages this pool",
@@ -11,5 +11,3 @@ static bool forbids_import(tf_call *call, const tf_value *pool) {
                  spot_name_of(pool));
     return true;
 }
-
-const spot_feature spot_autopilot_children = {.forbids_import = forbids_import};

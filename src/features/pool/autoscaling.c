@@ -2,12 +2,11 @@
 #include <inttypes.h>
 
 #include "api/spot/pools.h"
-#include "engine/await_ready.h"
 #include "engine/patch.h"
 #include "engine/pulumi.h"
 #include "engine/risk.h"
-#include "engine/write.h"
 #include "features/feature_list.h"
+#include "features/pool/autoscaling.h"
 #include "tfplugin6/text.h"
 
 static const char count[] = "desired_server_count";
@@ -85,16 +84,17 @@ static void adjust_plan(spot_op *op, tf_change *change) {
 
 static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *most = tf_dig(change->planned, "autoscaling.max_nodes");
-    if (op->was_checked || !is_on(change->planned) || tf_is_unknown(most) ||
-        spot_count_at(change->planned, "autoscaling.max_nodes"))
+    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN || !is_on(change->planned) ||
+        tf_is_unknown(most) || spot_count_at(change->planned, "autoscaling.max_nodes"))
         return;
-    if (!op->replaces &&
+    if (!op->plan.replaces &&
         tf_equal(tf_get(change->prior, "autoscaling"), tf_get(change->planned, "autoscaling")))
         return;
-    /* A pool that has it can keep it, and the create of its replacement must not fail. */
-    bool had_zero =
-        op->hides_warnings || tf_equal(tf_dig(change->prior, "autoscaling.max_nodes"), &tf_zero);
-    if (!tf_is_null(most) && !had_zero && !spot_has_begun_to_apply(op))
+    /* A pool that already has max_nodes = 0 may keep it. So may its replacement, whose create would
+     * otherwise fail after the delete. */
+    bool had_zero = op->plan.type == SPOT_PLAN_FORCED_REPLACE ||
+                    tf_equal(tf_dig(change->prior, "autoscaling.max_nodes"), &tf_zero);
+    if (!tf_is_null(most) && !had_zero && op->plan.phase != SPOT_APPLYING)
         tf_error(op->call, TF_AT("autoscaling"), "max_nodes = 0 does not stop a pool",
                  "Spot cannot tell a maximum of 0 from none, so the pool could grow without limit. "
                  "To run no servers, remove autoscaling and set desired_server_count = 0. %s",
@@ -117,23 +117,11 @@ static void adjust_diff(tf_arena *arena, spot_edit *edit) {
         spot_edit_force(arena, edit, count);
 }
 
-static int64_t within_bounds(int64_t number, const tf_value *state) {
+int64_t spot_within_bounds(int64_t number, const tf_value *state) {
     int64_t least = spot_count_at(state, "autoscaling.min_nodes"),
             most = spot_count_at(state, "autoscaling.max_nodes");
     if (number < least) return least;
     return most && number > most ? most : number;
-}
-
-/* While its predecessor stands, a new pool has a fixed count: Spot allows one autoscaling pool, and
- * the autoscaler would take the idle new nodes away again. finish_create turns autoscaling on. */
-static void before_create(spot_op *op, spot_edit *edit) {
-    int64_t start = op->predecessor ? spot_servers_wanted(op->predecessor) : 0;
-    /* A create that carries on may find the handover done, and the pool grown since. */
-    if (op->live && spot_servers_wanted(op->live) > start) start = spot_servers_wanted(op->live);
-    edit->after = tf_with(op->arena, edit->after, count,
-                          tf_integer(op->arena, within_bounds(start, edit->after)));
-    if (op->predecessor_stands && !(op->live && spot_autoscales(op->live)))
-        edit->after = tf_with(op->arena, edit->after, "autoscaling", &tf_null);
 }
 
 static bool check_count_is_still_ours(spot_op *op, const spot_edit *edit) {
@@ -148,12 +136,8 @@ static bool check_count_is_still_ours(spot_op *op, const spot_edit *edit) {
 }
 
 static bool before_write(spot_op *op, spot_edit *edit) {
-    if (tf_is_null(edit->before)) {
-        if (is_on(edit->after)) before_create(op, edit);
-        return true;
-    }
     if (!is_on(edit->after)) return check_count_is_still_ours(op, edit);
-    int64_t live = spot_servers_wanted(op->live), wanted = within_bounds(live, edit->after);
+    int64_t live = spot_servers_wanted(op->live), wanted = spot_within_bounds(live, edit->after);
     bool has_new_bounds =
         !tf_equal(tf_get(edit->before, "autoscaling"), tf_get(edit->after, "autoscaling"));
     if (has_new_bounds && wanted != live) {
@@ -163,71 +147,6 @@ static bool before_write(spot_op *op, spot_edit *edit) {
     return true;
 }
 
-static const tf_value *switch_patch(tf_arena *arena, bool enabled) {
-    return tf_with_path(arena, &tf_null, "spec.autoscaling.enabled", tf_bool(enabled));
-}
-
-/* The autoscaler may have grown the old pool while the new one's nodes were joining. Afterwards
- * old->live is the old pool, or NULL if it is gone. */
-static bool catch_up(spot_op *op, spot_op *old, const tf_change *change, const tf_value **pool) {
-    for (;;) {
-        old->live = NULL;
-        spot_result found = spot_load_live(old);
-        if (spot_is_gone(found)) return true;
-        if (found.status != SPOT_OK) return spot_fail_to(old, "read", found, NULL);
-        int64_t wanted = within_bounds(spot_servers_wanted(old->live), change->planned);
-        if (wanted <= spot_servers_wanted(*pool)) return true;
-        const tf_value *grown = spot_send_patch(
-            op, tf_with_path(op->arena, &tf_null, "spec.desired", tf_integer(op->arena, wanted)));
-        if (!grown) return false;
-        if (spot_servers_wanted(grown) < wanted)
-            return tf_error(op->call, NULL, "Spot did not apply the change",
-                            "The new %s was not given more servers.", spot_subject(op));
-        *pool = grown;
-        if (!spot_await_ready(op, change, pool)) return false;
-    }
-}
-
-/* Either patch may have been carried out although it failed, so both are undone. */
-static void hand_back(spot_op *op, spot_op *old) {
-    spot_guarded_patch(&op->api, spot_target_of(op), switch_patch(op->arena, false));
-    spot_result result =
-        spot_guarded_patch(&old->api, spot_target_of(old), switch_patch(op->arena, true));
-    if (result.status != SPOT_OK)
-        tf_add_to_error(op->call,
-                        tf_format(op->arena,
-                                  "The old %s keeps its nodes, but may no longer autoscale. "
-                                  "The next apply puts that right.",
-                                  spot_subject(old)));
-}
-
-static bool finish_create(spot_op *op, const tf_change *change, const tf_value **pool) {
-    if (!op->predecessor_stands || !is_on(change->planned)) return true;
-    spot_op old = spot_op_for_object(op, op->autoscaled ? op->autoscaled : op->predecessor);
-    if (!catch_up(op, &old, change, pool)) return false;
-
-    /* Stopping half-way would leave the cluster with no autoscaler. */
-    op->api.ignore_cancel = true;
-    spot_set_deadline(op, tf_now() + 5 * TF_MINUTE);
-    old.api = op->api;
-    old.deadline = op->deadline;
-    bool takes_over = old.live && spot_autoscales(old.live);
-    const tf_value *bounds =
-                       spot_encode(op->arena, &fields[0], tf_get(change->planned, "autoscaling")),
-                   *scaled = NULL;
-    if (!takes_over || spot_send_patch(&old, switch_patch(op->arena, false)))
-        scaled = spot_send_patch(op, tf_with_path(op->arena, &tf_null, fields[0].api, bounds));
-    if (scaled && spot_autoscales(scaled)) {
-        *pool = scaled;
-        return true;
-    }
-    if (scaled)
-        tf_error(op->call, NULL, "Spot did not apply the change", "The new %s does not autoscale.",
-                 spot_subject(op));
-    if (takes_over) hand_back(op, &old);
-    return false;
-}
-
 const spot_feature spot_autoscaling = {
     .fields = fields,
     .validate = validate,
@@ -235,6 +154,5 @@ const spot_feature spot_autoscaling = {
     .adjust_diff = adjust_diff,
     .before_write = before_write,
     .after_read = after_read,
-    .finish_create = finish_create,
     .check_plan = check_plan,
 };

@@ -1,8 +1,8 @@
-/* Pools go when their cloudspace does, so they are replaced with it. One that has its id is
- * replaced anyway, since that becomes unknown; this covers those that have its name. */
-#include "engine/planned_action.h"
+/* Pools go when their cloudspace does, so they are replaced with it. A pool that refers to the
+ * cloudspace's id is replaced anyway, since that becomes unknown. This covers those that name it.
+ */
+#include "engine/record.h"
 #include "engine/risk.h"
-#include "features/common/deletion_protection.h"
 #include "features/feature_list.h"
 
 static void adjust_plan(spot_op *op, tf_change *change) {
@@ -11,7 +11,7 @@ static void adjust_plan(spot_op *op, tf_change *change) {
     if (!tf_text(name) || !tf_equal(name, tf_get(change->prior, parent->attribute))) return;
     bool is_unordered = spot_await_parent_plan(op, name->text);
     spot_planned_action action = spot_action_for(op, parent->plural, name->text);
-    if (action == SPOT_DESTROYED && spot_is_protected(op, op->kind->plural, op->name))
+    if (action == SPOT_DESTROYED && spot_protected_under(op, op->kind->plural, op->name))
         tf_error(op->call, NULL, "Deletion protection is on",
                  "This plan destroys the %s \"%s\", and the protected %s would go with it. Keep "
                  "the %s, or set the pool's deletion_protection to false and apply first.",
@@ -23,7 +23,7 @@ static void adjust_plan(spot_op *op, tf_change *change) {
             spot_subject(op), parent->noun, name->text);
     if (action != SPOT_REPLACED) return;
 
-    /* The CLI ignores a path whose value does not change, and the name does not. */
+    /* The CLI replaces only for an attribute that changes, and the parent's name stays the same. */
     change->planned = tf_with(op->arena, change->planned, "id", &tf_unknown);
     change->replace = tf_with(op->arena, change->replace, "id", &tf_true);
     spot_warn_of_risk(

@@ -113,7 +113,7 @@ static void check_pair(spot_op *op, const char *attribute, const char *key, cons
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (op->was_checked) return;
+    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN) return;
     const tf_value *labels = spot_newly_planned(change, "labels"),
                    *annotations = spot_newly_planned(change, "annotations"),
                    *taints = spot_newly_planned(change, "taints");

@@ -1,19 +1,21 @@
 /* Spot may allow only one autoscaling pool in a cloudspace. That is disputed, so plans warn. */
+#include "api/kube/refusal.h"
 #include "api/spot/pools.h"
 #include "engine/pulumi.h"
-#include "engine/refusal.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
 #include "features/replacement/pool_replacement.h"
 #include "tfplugin6/text.h"
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (op->was_checked || !tf_is_present(tf_get(change->planned, "autoscaling"))) return;
+    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
+        !tf_is_present(tf_get(change->planned, "autoscaling")))
+        return;
     const tf_value *pools = spot_pools_beside_replacement(op, change), *other = NULL;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
         if (!spot_autoscales(pool)) continue;
-        if (tf_text_equal(spot_name_of(pool), op->replaces)) return;
+        if (tf_text_equal(spot_name_of(pool), op->plan.replaces)) return;
         other = pool;
     }
     if (other)
@@ -27,7 +29,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 /* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
 static const tf_value *other_autoscaling_pool(const spot_op *op, const tf_value *pools,
                                               const tf_value *written) {
-    const tf_value *own = op->live ? op->live : op->predecessor ? op->predecessor : written;
+    const tf_value *own = op->live ? op->live : written;
     const tf_value *cloudspace = tf_dig(own, "spec.cloudSpace"), *other = NULL;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;

@@ -19,8 +19,8 @@ static const spot_field fields[] = {
 // clang-format on
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (op->was_checked ||
-        (!op->replaces && tf_is_null(spot_newly_planned(change, "server_class"))))
+    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
+        (!op->plan.replaces && tf_is_null(spot_newly_planned(change, "server_class"))))
         return;
     const char *name = tf_text(tf_get(change->planned, "server_class"));
     const tf_value *classes = name ? spot_fetch_advisory(op, spot_server_classes) : &tf_null;
@@ -31,7 +31,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
     }
     const tf_value *class = spot_catalogue_entry(op, classes, "server class", "server_class", name);
     if (!class) {
-        if (op->replaces) tf_add_to_error(op->call, spot_how_to_destroy_despite_plan(op));
+        if (op->plan.replaces) tf_add_to_error(op->call, spot_how_to_destroy_despite_plan(op));
         return;
     }
     const char *region = tf_text(tf_dig(class, "spec.region"));

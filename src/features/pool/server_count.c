@@ -1,5 +1,4 @@
 /* A number of servers that may be left out. */
-#include "api/spot/pools.h"
 #include "features/feature_list.h"
 
 static const tf_value one = TF_NUMBER_CONSTANT(1);
@@ -14,25 +13,11 @@ static const spot_field fields[] = {
 };
 // clang-format on
 
-/* A default of 1 would shrink a pool as it moves. What it replaces is known only at apply. */
+/* A default of 1 would shrink a pool in a rollout. What it replaces is known only at apply. */
 static void adjust_plan(spot_op *op, tf_change *change) {
     if (tf_is_null(change->prior) && tf_is_null(tf_get(change->config, "desired_server_count")) &&
         !tf_is_null(tf_get(change->config, "key")))
         change->planned = tf_with(op->arena, change->planned, "desired_server_count", &tf_unknown);
 }
 
-static bool before_write(spot_op *op, spot_edit *edit) {
-    const tf_value *model = op->predecessor;
-    if (op->live && (!model || spot_servers_wanted(op->live) > spot_servers_wanted(model)))
-        model = op->live;
-    if (tf_is_null(edit->before) && !tf_is_present(tf_get(edit->after, "desired_server_count")))
-        edit->after = tf_with(op->arena, edit->after, "desired_server_count",
-                              model ? tf_integer(op->arena, spot_servers_wanted(model)) : &one);
-    return true;
-}
-
-const spot_feature spot_server_count = {
-    .fields = fields,
-    .adjust_plan = adjust_plan,
-    .before_write = before_write,
-};
+const spot_feature spot_server_count = {.fields = fields, .adjust_plan = adjust_plan};

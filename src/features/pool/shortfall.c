@@ -5,7 +5,7 @@
 
 #include "api/spot/catalogue.h"
 #include "api/spot/pools.h"
-#include "engine/failure.h"
+#include "api/wording.h"
 #include "engine/money.h"
 #include "features/feature_list.h"
 #include "tfplugin6/text.h"
@@ -47,9 +47,9 @@ static void check_health(spot_op *op, const tf_value *pool, const tf_value *stat
     int64_t vcpus = spot_count_at(pool, "status.managedVCPUs"),
             total = spot_count_at(pool, "spec.vcpu.total");
     if (held < wanted)
-        tf_warning(op->call, NULL, summary, "The %s has %s %" PRId64 " of %" PRId64 " servers. %s",
-                   spot_subject(op), spot_is_auctioned(pool) ? "won" : "reserved", held, wanted,
-                   cause_of(op, pool));
+        tf_warning(op->call, NULL, summary, "The %s has %s %" PRId64 " of %s. %s", spot_subject(op),
+                   spot_is_auctioned(pool) ? "won" : "reserved", held,
+                   spot_counted(op->arena, wanted, "server"), cause_of(op, pool));
     else if (vcpus < total)
         tf_warning(op->call, NULL, summary, "The %s holds %" PRId64 " of %" PRId64 " vCPUs. %s",
                    spot_subject(op), vcpus, total, cause_of(op, pool));

@@ -32,7 +32,7 @@ static void check_against_class(spot_op *op, const char *bid, const tf_value *cl
     if (!floor)
         spot_warn_of_risk(op, TF_AT("server_class"), "The class has no minimum bid",
                           "%s Spot is reported to refuse every bid for such a class.%s", figures,
-                          op->replaces ? spot_nodes_at_stake(op) : "");
+                          op->plan.replaces ? spot_nodes_at_stake(op) : "");
     if (is_auctioned && spot_is_under(on_demand, bid))
         spot_warn_of_risk(op, TF_AT("bid_price"), "Bid is over the on-demand price",
                           "The bid is %s, and an on-demand %s costs %s. If the market rises that "
@@ -60,8 +60,8 @@ static void check_resize(spot_op *op, const char *bid, const tf_value *class) {
 static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *planned = tf_get(change->planned, "bid_price");
     if (tf_is_unknown(planned)) spot_report_unchecked(op, "bid_price is not known until apply");
-    if (op->was_checked || !tf_is_present(planned)) return;
-    bool is_new = op->replaces || tf_is_present(spot_newly_planned(change, "bid_price"));
+    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN || !tf_is_present(planned)) return;
+    bool is_new = op->plan.replaces || tf_is_present(spot_newly_planned(change, "bid_price"));
     if (!is_new && !is_resized(op, change)) return;
 
     const char *bid = spot_without_noise(op->arena, planned->text, SPOT_BID_STEP);
@@ -75,7 +75,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
                           "%s meets none of the rules that Spot has had for the steps of a bid. "
                           "The next bid that meets them all is %s.%s",
                           bid, spot_next_rung(op->arena, bid),
-                          op->replaces ? spot_nodes_at_stake(op) : "");
+                          op->plan.replaces ? spot_nodes_at_stake(op) : "");
     const tf_value *class =
         spot_server_class_advisory(op, tf_text(tf_get(change->planned, "server_class")));
     if (tf_is_null(class)) return;

@@ -1,9 +1,6 @@
-#ifndef SPOT_FEATURES_PRICING_ON_DEMAND_PRICE_H
-#define SPOT_FEATURES_PRICING_ON_DEMAND_PRICE_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* True for the state of an on-demand pool, of nodes or of virtual machines. */
 bool spot_has_fixed_price(const spot_op *op, const tf_value *state);
-
-#endif

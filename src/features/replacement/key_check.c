@@ -5,14 +5,14 @@
  * which it is. It does compare the two plans. So where a plan cannot tell, key_check gets a value
  * that no other plan will have, and the apply goes on only if its first plan left that unknown. */
 #include "api/cache/search_cache.h"
-#include "engine/failure.h"
-#include "engine/names.h"
-#include "engine/planned_action.h"
+#include "api/kube/uuid.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "features/feature_list.h"
 #include "features/replacement/key_holders.h"
 #include "features/replacement/node_loss.h"
 #include "features/replacement/pool_key.h"
+#include "features/replacement/steps.h"
 #include "features/replacement/unfinished_rollout.h"
 #include "tfplugin6/text.h"
 
@@ -55,7 +55,7 @@ static const tf_value *own_holder(const search *work) {
     tf_builder going = {.arena = op->arena};
     for (size_t i = 0; i < work->holders->count; i++) {
         const tf_value *pool = work->holders->items[i].value;
-        if (tf_text_equal(spot_name_of(pool), op->replaces)) return pool;
+        if (tf_text_equal(spot_name_of(pool), op->plan.replaces)) return pool;
         if (spot_is_going(op, op->kind->plural, pool)) tf_push(&going, pool);
     }
     return spot_newest_pool(tf_build(&going, TF_LIST));
@@ -73,13 +73,13 @@ static const tf_value *holder_in_the_way(const search *work) {
     tf_builder found = {.arena = work->op->arena};
     for (size_t i = 0; i < work->holders->count; i++) {
         const tf_value *pool = work->holders->items[i].value;
-        if (work->op->replaces || spot_needs_replacing(work->op, pool, work->planned))
+        if (work->op->plan.replaces || spot_needs_replacing(work->op, pool, work->planned))
             tf_push(&found, pool);
     }
     return spot_oldest_pool(tf_build(&found, TF_LIST));
 }
 
-/* Not advisory, since the apply of a move cannot go on without the answer. */
+/* Not advisory, since the apply of a rollout cannot go on without the answer. */
 static const tf_value *find_holders(spot_op *op, const search *work) {
     spot_api api = spot_limited(&op->api, TF_MINUTE);
     op->namespace = spot_try_sign_in(&api);
@@ -111,7 +111,7 @@ static const tf_value *challenge(spot_op *op, const search *work, const tf_value
 
 /* A pool that stays gives its key up in an update, which nothing orders before this create. */
 static const tf_value *wait_for_handover(spot_op *op, const tf_value *holder) {
-    if (op->replaces)
+    if (op->plan.replaces)
         tf_error(op->call, TF_AT("key"), "A pool with this key already exists",
                  "The pool \"%s\" has the key \"%s\". Choose another key, or take it from that "
                  "pool first, in a run of its own. %s",
@@ -123,11 +123,11 @@ static const tf_value *wait_for_handover(spot_op *op, const tf_value *holder) {
  * over only if no other pool than the one that it replaces could be mistaken for that one. */
 static const tf_value *check_for_unknown_key(const search *work, const tf_value *own) {
     const spot_op *op = work->op;
-    if (!op->replaces) return &tf_null;
+    if (!op->plan.replaces) return &tf_null;
     for (size_t i = 0; i < work->holders->count; i++) {
         const tf_value *pool = work->holders->items[i].value;
         bool is_family =
-            own && tf_text_equal(spot_name_of(own), op->replaces) &&
+            own && tf_text_equal(spot_name_of(own), op->plan.replaces) &&
             tf_text_equal(spot_key_of(pool), spot_key_of(own)) &&
             tf_text_equal(spot_parent_name(op->kind, pool), spot_parent_name(op->kind, own));
         if (!is_family) return &tf_null;
@@ -141,12 +141,12 @@ static const tf_value *check_for(spot_op *op, const tf_change *change) {
     search work = {
         .op = op,
         .planned = change->planned,
-        .is_first_plan = op->replaces || spot_run_is_planning(op->run) ||
+        .is_first_plan = op->plan.replaces || op->plan.phase == SPOT_PLANNING ||
                          !tf_is_wholly_known(change->config) || !is_needed,
     };
     work.holders = find_holders(op, &work);
     bool is_known = spot_scoped_key(op, change->planned);
-    if (work.holders->count && is_known && is_needed && !op->replaces)
+    if (work.holders->count && is_known && is_needed && !op->plan.replaces)
         spot_run_await(op->run, 500, newest_has_a_plan, &work);
     const tf_value *own = own_holder(&work);
     if (!is_known && (!is_needed || tf_is_null(check_for_unknown_key(&work, own)))) return &tf_null;
@@ -155,19 +155,19 @@ static const tf_value *check_for(spot_op *op, const tf_change *change) {
         return &tf_null;
     if (!is_needed) return &tf_null;
 
-    if (own && action_for(op, own) == SPOT_IN_STATE && !op->replaces) spot_warn_of_taint(op, own);
+    if (own && action_for(op, own) == SPOT_IN_STATE && !op->plan.replaces)
+        spot_warn_of_taint(op, own);
     if (own || !is_known) return &tf_unknown;
     const tf_value *holder = holder_in_the_way(&work);
-    if (holder && op->replaces) spot_run_await(op->run, 500, newest_has_a_plan, &work);
+    if (holder && op->plan.replaces) spot_run_await(op->run, 500, newest_has_a_plan, &work);
     if (holder && own_holder(&work)) return &tf_unknown;
     if (holder && action_for(op, holder) == SPOT_KEPT) return wait_for_handover(op, holder);
     if (holder) return challenge(op, &work, holder);
-    return op->replaces ? &tf_unknown : &tf_null;
+    return op->plan.replaces ? &tf_unknown : &tf_null;
 }
 
-static void finish_plan(spot_op *op, tf_change *change) {
-    if (tf_is_null(change->prior))
-        change->planned = tf_with(op->arena, change->planned, "key_check", check_for(op, change));
+void spot_plan_key_check(spot_op *op, tf_change *change) {
+    change->planned = tf_with(op->arena, change->planned, "key_check", check_for(op, change));
 }
 
 static const tf_value *after_write(const spot_op *op, const tf_value *state) {
@@ -183,7 +183,6 @@ static const tf_value *after_read(const spot_op *op, const tf_value *prior, cons
 
 const spot_feature spot_key_check = {
     .fields = fields,
-    .finish_plan = finish_plan,
     .after_write = after_write,
     .after_read = after_read,
 };

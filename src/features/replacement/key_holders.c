@@ -1,10 +1,9 @@
 #include "features/replacement/key_holders.h"
 
+#include "api/kube/refusal.h"
 #include "api/spot/pools.h"
-#include "engine/failure.h"
-#include "engine/planned_action.h"
 #include "engine/pulumi.h"
-#include "engine/refusal.h"
+#include "engine/record.h"
 #include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
@@ -38,22 +37,6 @@ bool spot_is_going(const spot_op *op, const char *plural, const tf_value *pool) 
 
 static bool is_going(const spot_op *op, const tf_value *pool) {
     return spot_is_going(op, tf_get(pool, "plural")->text, pool);
-}
-
-static const char *deleted_topic(const spot_op *op) {
-    return tf_format(op->arena, "deleted %s", op->kind->plural);
-}
-
-/* Of several, the newest is the one that served. */
-void spot_note_deleted_holder(const spot_op *op, const tf_value *state) {
-    const tf_value *earlier = spot_deleted_holder(op, state);
-    if (!earlier || !spot_is_successor(earlier, op->live))
-        spot_run_note(op->run, deleted_topic(op), spot_scoped_key(op, state), op->live);
-}
-
-const tf_value *spot_deleted_holder(const spot_op *op, const tf_value *state) {
-    const tf_value *pool = spot_run_recall(op->run, deleted_topic(op), spot_scoped_key(op, state));
-    return tf_is_null(pool) ? NULL : pool;
 }
 
 static bool is_of_this_kind(const spot_op *op, const tf_value *pool) {
@@ -103,7 +86,8 @@ static bool may_take_over(const spot_op *op, const tf_value *pool, const tf_valu
  * the plan that would replace such a pool by its like. */
 static spot_key_holders place_in_family(const spot_op *op, const tf_value *family,
                                         const tf_value *wanted) {
-    const tf_value *newest = spot_newest_pool(family), *deleted = spot_deleted_holder(op, wanted);
+    const tf_value *newest = spot_newest_pool(family),
+                   *deleted = spot_deleted_holder(op, spot_scoped_key(op, wanted));
     if (!newest) return (spot_key_holders){0};
     const tf_value *before = spot_predecessor_in(family, newest);
     bool is_unseen = action_for(op, newest) == SPOT_UNSEEN;

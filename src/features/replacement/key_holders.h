@@ -1,8 +1,7 @@
 /* Which pools have a key, and what each is to a pool that wants it. The arena owns the results. */
-#ifndef SPOT_FEATURES_REPLACEMENT_KEY_HOLDERS_H
-#define SPOT_FEATURES_REPLACEMENT_KEY_HOLDERS_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 #include "features/replacement/lineage.h"
 
 /* Set on a pool that was saved as tainted. */
@@ -21,10 +20,6 @@ bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit
 
 /* True if this run has seen the pool in state, and has not planned to keep it. */
 bool spot_is_going(const spot_op *op, const char *plural, const tf_value *pool);
-/* Notes the pool that this run deletes under the key in `state`, for a replacement that follows. */
-void spot_note_deleted_holder(const spot_op *op, const tf_value *state);
-/* That pool, which the run owns, or NULL. */
-const tf_value *spot_deleted_holder(const spot_op *op, const tf_value *state);
 
 /* The first attribute in which `pool` could not be changed to match `wanted`, or NULL. */
 const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
@@ -33,5 +28,3 @@ const char *spot_immutable_difference(const spot_op *op, const tf_value *pool,
  * provider nothing of the old object before it applies a create_before_destroy, so only a change
  * that needs a replacement, or a taint, tells that from lost state. */
 bool spot_needs_replacing(const spot_op *op, const tf_value *pool, const tf_value *wanted);
-
-#endif

@@ -1,7 +1,6 @@
 /* A rollout that did not finish leaves several pools with one key, each made to replace the one
  * before. These tell them apart. Pools are API objects, and the list owns the results. */
-#ifndef SPOT_FEATURES_REPLACEMENT_LINEAGE_H
-#define SPOT_FEATURES_REPLACEMENT_LINEAGE_H
+#pragma once
 
 #include "tfplugin6/value.h"
 
@@ -17,5 +16,3 @@ const tf_value *spot_successor_in(const tf_value *pools, const tf_value *pool);
 const tf_value *spot_newest_pool(const tf_value *pools);
 /* The one to name for an import: the next apply then finishes the rollout. */
 const tf_value *spot_oldest_pool(const tf_value *pools);
-
-#endif

@@ -1,11 +1,11 @@
 /* A pool's data source can find it by its key, and its list resource shows that. It needs
  * spot_pool_key. */
-#include "features/feature_list.h"
-#include "features/replacement/key_holders.h"
+#include "features/replacement/lineage.h"
 #include "features/replacement/pool_key.h"
+#include "features/replacement/steps.h"
 #include "tfplugin6/text.h"
 
-static const char *display_name(tf_arena *arena, const tf_value *pool) {
+const char *spot_key_and_name(tf_arena *arena, const tf_value *pool) {
     return spot_key_of(pool) ? tf_format(arena, "%s (%s)", spot_key_of(pool), spot_name_of(pool))
                              : NULL;
 }
@@ -42,7 +42,7 @@ static const tf_value *look_up(spot_op *op, const char *key, const char *parent)
     return NULL;
 }
 
-static const tf_value *find_name(spot_op *op, const tf_value *config, bool offline) {
+const tf_value *spot_find_by_key(spot_op *op, const tf_value *config, bool offline) {
     const tf_value *key = tf_get(config, "key"),
                    *parent = tf_get(config, op->kind->parent.attribute);
     bool has_name = tf_is_present(tf_get(config, "name")) || tf_is_present(tf_get(config, "id"));
@@ -55,8 +55,3 @@ static const tf_value *find_name(spot_op *op, const tf_value *config, bool offli
     if (tf_is_null(key)) return NULL;
     return offline || !tf_text(key) ? &tf_unknown : look_up(op, key->text, tf_text(parent));
 }
-
-const spot_feature spot_lookup_by_key = {
-    .display_name = display_name,
-    .find_name = find_name,
-};

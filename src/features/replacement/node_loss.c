@@ -6,18 +6,20 @@
 
 #include "api/spot/pools.h"
 #include "api/wording.h"
-#include "engine/planned_action.h"
+#include "engine/plan_type.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
 #include "features/replacement/pool_key.h"
+#include "features/replacement/steps.h"
 #include "features/replacement/unfinished_rollout.h"
 
 /* The pool as it is now, or null if it cannot be read. */
 static const tf_value *live_pool(spot_op *op) {
     if (!op->live) {
         const tf_value *pool =
-            spot_get_advisory(op, op->kind->plural, op->name ? op->name : op->replaces);
+            spot_get_advisory(op, op->kind->plural, op->name ? op->name : op->plan.replaces);
         if (tf_is_null(pool)) return pool;
         op->live = pool;
     }
@@ -36,7 +38,7 @@ static bool may_have_nodes(spot_op *op) {
 }
 
 const char *spot_nodes_at_stake(spot_op *op) {
-    if (op->replaces)
+    if (op->plan.replaces)
         return tf_format(op->arena, " This plan deletes the %s, with %s.", spot_subject(op),
                          nodes_of(op, live_pool(op)));
     return op->name && may_have_nodes(op)
@@ -63,7 +65,7 @@ static bool is_unchanged(const tf_change *change, const char *name) {
     return tf_equal(tf_get(change->planned, name), tf_get(change->prior, name));
 }
 
-static bool is_set_up_to_move(const spot_op *op, const tf_change *change) {
+static bool is_set_up_for_a_rollout(const spot_op *op, const tf_change *change) {
     return tf_get(change->planned, wait_setting(op))->truth &&
            tf_is_present(tf_get(change->planned, "key")) && is_unchanged(change, "key") &&
            tf_is_null(spot_newly_planned(change, op->kind->parent.attribute));
@@ -85,7 +87,8 @@ static void warn_of_lower_ceiling(spot_op *op, const tf_change *change) {
     int64_t most;
     if (!tf_as_integer(&most, tf_dig(change->planned, path)) || (!most && !tf_is_null(after)))
         return;
-    int64_t held = spot_servers_held(live_pool(op));
+    int64_t held = spot_refreshes_before_plan(op) ? spot_count_at(change->prior, "won_count")
+                                                  : spot_servers_held(live_pool(op));
     if (held > most)
         tf_warning(op->call, TF_AT("autoscaling"), "This change takes nodes away",
                    "The %s has %s, and %s is %" PRId64 ", so it loses %s.", spot_subject(op),
@@ -104,13 +107,14 @@ static void warn_of_unknowns(spot_op *op, const tf_change *change) {
 }
 
 static void warn_of_replacement(spot_op *op, const tf_change *change) {
-    if ((op->hides_warnings && !spot_is_strict(op)) || !may_have_nodes(op)) return;
+    if ((op->plan.type == SPOT_PLAN_FORCED_REPLACE && !spot_is_strict(op)) || !may_have_nodes(op))
+        return;
     const char *at_stake = spot_nodes_at_stake(op);
     /* The parent's own warning counts these nodes, but the CLI hides that one for -replace. */
     if (parent_is_going(op, change)) {
         tf_warning(op->call, NULL, "The pool's nodes go with its cloudspace", "Its %s is going.%s",
                    op->kind->parent.noun, at_stake);
-    } else if (is_set_up_to_move(op, change)) {
+    } else if (is_set_up_for_a_rollout(op, change)) {
         /* No error under strict, since a provider cannot see that setting. The delete checks it. */
         tf_warning(op->call, NULL, "Check that the new pool is made first",
                    "%s They keep running until the new pool is ready only if it is made first. If "
@@ -140,7 +144,8 @@ static const tf_value *successor_of(spot_op *op, const tf_value *state) {
 /* No error under strict, which must let a pool be removed. */
 static void warn_of_removal(spot_op *op, const tf_change *change) {
     /* The apply plans the delete of a deposed pool again. */
-    if (spot_has_begun_to_apply(op) || parent_is_going(op, change) || !may_have_nodes(op)) return;
+    if (op->plan.phase == SPOT_APPLYING || parent_is_going(op, change) || !may_have_nodes(op))
+        return;
     const tf_value *successor = successor_of(op, change->prior);
     const char *more =
         tf_is_null(successor)
@@ -159,14 +164,14 @@ static void warn_of_removal(spot_op *op, const tf_change *change) {
 static void check_plan(spot_op *op, const tf_change *change) {
     if (tf_is_null(change->planned))
         warn_of_removal(op, change);
-    else if (op->replaces && !op->was_checked)
+    else if (spot_is_unchecked_replacement(op))
         warn_of_replacement(op, change);
     else if (!tf_is_null(change->prior))
         warn_of_lower_ceiling(op, change);
 }
 
 /* Only now does it show that a replacement deletes first. */
-static bool before_delete(spot_op *op, const tf_value *state) {
+bool spot_check_strict_delete(spot_op *op, const tf_value *state) {
     bool is_replaced =
         spot_is_deleted_first(op) ||
         (spot_key_of(op->live) && spot_action_for(op, op->kind->plural, op->name) == SPOT_REPLACED);
@@ -180,4 +185,4 @@ static bool before_delete(spot_op *op, const tf_value *state) {
                     spot_subject(op), nodes_of(op, op->live), spot_how_to_create_first(op));
 }
 
-const spot_feature spot_node_loss = {.check_plan = check_plan, .before_delete = before_delete};
+const spot_feature spot_node_loss = {.check_plan = check_plan};

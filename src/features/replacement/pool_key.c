@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "features/feature_list.h"
 #include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
@@ -22,7 +23,7 @@ static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key
 static const spot_field fields[] = {
     {.name = "key", .type = TF_STRING, .flags = OPTIONAL | LOOKUP_ARGUMENT, .api = KEY_PATH,
      .validate = validate_key, .doc = "Your own name for the pool, unique in its cloudspace.",
-     .usage = "A keyed pool cannot be made twice, and can move to another class without losing "
+     .usage = "A keyed pool cannot be made twice, and can change its class without losing "
               "nodes. Letters, digits, `.`, `_` and `-`, 63 at most."},
     {0},
 };
@@ -51,13 +52,8 @@ bool spot_refuse_shared_key(spot_op *op, const tf_value *state) {
 static void check_no_other_resource_has_it(spot_op *op, const tf_change *change) {
     /* A replacement claims the key in its second plan. */
     if (tf_change_replaces(change)) return;
-    const char *own = op->name ? op->name : op->replaces;
-    const tf_value *claim = own ? tf_string(op->arena, own) : &tf_true;
-    /* Pulumi's --replace plans a pool as it is and then as new, which must not clash. */
-    const char *topic = own || spot_plans_each_resource_once(op) ? "keys" : "keys of new pools";
-    const tf_value *earlier =
-        spot_run_note(op->run, topic, spot_scoped_key(op, change->planned), claim);
-    if (!tf_is_null(earlier) && !(own && tf_equal(earlier, claim)))
+    const char *own = op->name ? op->name : op->plan.replaces;
+    if (!spot_claim_key_in_plan(op, spot_scoped_key(op, change->planned), own))
         spot_refuse_shared_key(op, change->planned);
 }
 

@@ -1,8 +1,7 @@
 /* For the features that go by a pool's key. Text belongs to the arena. */
-#ifndef SPOT_FEATURES_REPLACEMENT_POOL_KEY_H
-#define SPOT_FEATURES_REPLACEMENT_POOL_KEY_H
+#pragma once
 
-#include "engine/kind.h"
+#include "engine/operation.h"
 
 /* NULL if the API object has none. */
 const char *spot_key_of(const tf_value *pool);
@@ -10,5 +9,3 @@ const char *spot_key_of(const tf_value *pool);
 const char *spot_scoped_key(const spot_op *op, const tf_value *state);
 /* Reports that two resources have the key in `state`, and returns false. */
 bool spot_refuse_shared_key(spot_op *op, const tf_value *state);
-
-#endif

@@ -1,28 +1,19 @@
 /* Refuses a plan that would delete a pool and then fail to make the next one. */
 #include "features/replacement/pool_replacement.h"
-#include "engine/planned_action.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
-
-static const char *doubtful_topic(const spot_op *op, const char *plural) {
-    return tf_format(op->arena, "doubtful updates of %s", plural);
-}
-
-void spot_note_doubtful_update(const spot_op *op, const char *attribute) {
-    spot_run_note(op->run, doubtful_topic(op, op->kind->plural), op->name,
-                  tf_string(op->arena, attribute));
-}
 
 const tf_value *spot_pools_beside_replacement(const spot_op *op, const tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
     const char *name = tf_text(tf_get(change->planned, parent->attribute));
-    return op->replaces && name ? spot_pools_advisory(op, parent->plural, name) : &tf_null;
+    return op->plan.replaces && name ? spot_pools_advisory(op, parent->plural, name) : &tf_null;
 }
 
 void spot_report_certain_refusal(spot_op *op, const char *attribute, const char *summary,
                                  const char *detail) {
-    if (!op->replaces) {
+    if (!op->plan.replaces) {
         spot_warn_of_risk(op, TF_AT(attribute), summary, "%s", detail);
         return;
     }
@@ -32,7 +23,7 @@ void spot_report_certain_refusal(spot_op *op, const char *attribute, const char 
 }
 
 void spot_report_unchecked(spot_op *op, const char *what) {
-    if (op->replaces)
+    if (op->plan.replaces)
         spot_warn_of_risk(op, NULL, "The replacement could not be checked",
                           "%s, so Spot may refuse the new pool.%s", what, spot_nodes_at_stake(op));
 }
@@ -40,8 +31,7 @@ void spot_report_unchecked(spot_op *op, const char *what) {
 static void check_parent_update(spot_op *op, const tf_change *change) {
     const spot_parent *parent = &op->kind->parent;
     const char *name = tf_text(tf_get(change->planned, parent->attribute));
-    const char *attribute =
-        tf_text(spot_run_recall(op->run, doubtful_topic(op, parent->plural), name));
+    const char *attribute = spot_doubtful_update_of_parent(op, name);
     if (!attribute || !spot_deletes_children_first(op)) return;
     spot_report_certain_refusal(
         op, parent->attribute, "Apply these changes one at a time",
@@ -64,7 +54,7 @@ static void check_new_parent(spot_op *op, const tf_change *change) {
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (!op->replaces || op->was_checked) return;
+    if (!spot_is_unchecked_replacement(op)) return;
     check_parent_update(op, change);
     check_new_parent(op, change);
 }

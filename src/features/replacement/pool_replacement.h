@@ -1,6 +1,5 @@
 /* For the features that know why a replacement could fail. Results belong to the arena. */
-#ifndef SPOT_FEATURES_REPLACEMENT_POOL_REPLACEMENT_H
-#define SPOT_FEATURES_REPLACEMENT_POOL_REPLACEMENT_H
+#pragma once
 
 #include "features/replacement/node_loss.h"
 
@@ -13,8 +12,3 @@ void spot_report_certain_refusal(spot_op *op, const char *attribute, const char 
                                  const char *detail);
 /* Warns, for a replacement, that `what` could not be checked. */
 void spot_report_unchecked(spot_op *op, const char *what);
-
-/* For a cloudspace's plan: notes that Spot is likely to refuse its change of `attribute`. */
-void spot_note_doubtful_update(const spot_op *op, const char *attribute);
-
-#endif

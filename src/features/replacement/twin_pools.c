@@ -1,11 +1,11 @@
-/* After lost state or a killed run, a plan would make a pool again. This warns of that. */
+/* Warns when a plan would make a pool that already exists, as after lost state or a killed run. */
 #include "api/cache/search_cache.h"
 #include "api/spot/pools.h"
-#include "engine/planned_action.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
-#include "features/replacement/key_holders.h"
+#include "features/replacement/lineage.h"
 #include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
@@ -51,25 +51,15 @@ static bool is_twin(const tf_value *pool, const void *context) {
     return is_unseen(op, pool) && has_same_arguments(op, pool, work->planned);
 }
 
-/* What a killed move left behind is found again by the create, and is no twin. */
-static bool follows_a_pool_in_state(const search *work, const tf_value *pool) {
-    for (size_t i = 0; i < work->twins->count; i++) {
-        const tf_value *other = work->twins->items[i].value;
-        if (spot_is_successor(pool, other) && !is_unseen(work->op, other)) return true;
-    }
-    return false;
-}
-
-/* Of the two ends of a move, this is the older: once that is imported, the move resumes. */
+/* A pool that a killed rollout left behind is no twin, since the create carries on with it. */
 static const tf_value *first_unseen(const search *work) {
-    const tf_value *found = NULL;
+    tf_builder unseen = {.arena = work->op->arena};
     for (size_t i = 0; i < work->twins->count; i++) {
-        const tf_value *pool = work->twins->items[i].value;
-        if (is_unseen(work->op, pool) && !follows_a_pool_in_state(work, pool) &&
-            (!found || spot_is_successor(found, pool)))
-            found = pool;
+        const tf_value *pool = work->twins->items[i].value,
+                       *old = spot_predecessor_in(work->twins, pool);
+        if (is_unseen(work->op, pool) && (!old || is_unseen(work->op, old))) tf_push(&unseen, pool);
     }
-    return found;
+    return spot_oldest_pool(tf_build(&unseen, TF_LIST));
 }
 
 static bool are_all_seen(const void *work) { return !first_unseen(work); }
@@ -86,19 +76,15 @@ static void report_twin(spot_op *op, const tf_value *twin) {
             ? "the apply will stop here."
             : "it may be left from lost state or a killed run, and you would pay for both.",
         spot_import_commands(&other));
-    /* During an apply, the twin may be a pool that is in state. */
-    if (spot_run_is_planning(op->run))
-        spot_warn_of_risk(op, NULL, summary, "%s", detail);
-    else
-        tf_warning(op->call, NULL, summary, "%s", detail);
+    spot_warn_of_likely_risk(op, summary, detail);
 }
 
 static void check_plan(spot_op *op, const tf_change *change) {
-    if (!tf_is_null(change->prior) || op->replaces || !op->api.client) return;
-    /* Then a pool has the key, and spot_key_check has dealt with it. */
+    if (op->plan.type != SPOT_PLAN_CREATE || !op->api.client) return;
+    /* A pool has the key, and the key check has dealt with it. */
     if (!tf_is_null(tf_get(change->planned, "key_check"))) return;
     /* The CLI plans again during an apply, without showing the pools that stay as they are. */
-    if (spot_has_begun_to_apply(op)) return;
+    if (op->plan.phase == SPOT_APPLYING) return;
     spot_api api;
     op->namespace = spot_advisory_sign_in(&api, op);
     if (!op->namespace) return;

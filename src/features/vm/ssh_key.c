@@ -58,7 +58,7 @@ static const tf_value *after_read(const spot_op *op, const tf_value *prior, cons
 static void check_plan(spot_op *op, const tf_change *change) {
     const tf_value *before = tf_get(change->prior, "description"),
                    *after = tf_get(change->planned, "description");
-    bool in_place = !tf_is_null(change->prior) && !tf_is_null(change->planned) && !op->replaces;
+    bool in_place = op->plan.type == SPOT_PLAN_UPDATE;
     if (in_place && !tf_equal(before, after) && !(tf_is_empty(before) && tf_is_empty(after)))
         tf_warning(
             op->call, TF_AT("description"), "Recorded, but not applied",

@@ -1,6 +1,7 @@
 /* A VM pool's machines, and the wait for their addresses. */
 #include <inttypes.h>
 
+#include "api/wording.h"
 #include "features/feature_list.h"
 
 static const spot_field server_fields[] = {
@@ -38,8 +39,8 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
     /* After the pool shrinks, the list still has the machines that are going. */
     if (reachable == wanted && (int64_t)servers->count == wanted) return NULL;
     if ((int64_t)servers->count > wanted)
-        return tf_format(op->arena, "still listed %zu machines, not %" PRId64, servers->count,
-                         wanted);
+        return tf_format(op->arena, "still listed %s, not %" PRId64,
+                         spot_counted(op->arena, (int64_t)servers->count, "machine"), wanted);
     return tf_format(op->arena, "had %" PRId64 " of %" PRId64 " addresses", reachable, wanted);
 }
 

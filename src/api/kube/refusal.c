@@ -1,14 +1,9 @@
-#include "engine/refusal.h"
+#include "api/kube/refusal.h"
 
-spot_refusal spot_explain(spot_op *op, spot_result result, const tf_value *written) {
-    if (spot_means_not_now(result)) return SPOT_NOT_NOW;
-    if (!spot_is_refusal(result)) return (spot_refusal){0};
-    FOR_EACH_HOOK (feature, op->kind, explain_refusal) {
-        spot_refusal refusal = feature->explain_refusal(op, written, result.message);
-        if (refusal.advice || refusal.retry_for) return refusal;
-    }
-    return (spot_refusal){0};
-}
+const spot_refusal spot_not_now = {
+    .advice = "Spot was still busy with the cloudspace when time ran out. Run again later, or "
+              "allow more time under timeouts.",
+    .retry_for = SPOT_UNTIL_TIMEOUT};
 
 bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal) {
     if (refusal.retry_for == SPOT_ONCE_MORE) {
@@ -25,4 +20,11 @@ bool spot_retry_refusal(spot_refusal_retries *retries, spot_refusal refusal) {
     if (limit > retries->deadline) limit = retries->deadline;
     /* The last sleep may overrun the limit, so that there is always a try at or after it. */
     return tf_now() < limit && spot_back_off(&retries->backoff, 0, INT64_MAX);
+}
+
+bool spot_writer_retries(spot_writer *writer, spot_refusal_retries *retries, spot_result result,
+                         const tf_value *written) {
+    if (result.status == SPOT_OK) return false;
+    writer->refusal = writer->explain(writer->context, result, written);
+    return spot_retry_refusal(retries, writer->refusal);
 }

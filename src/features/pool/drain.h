@@ -1,0 +1,13 @@
+/* The drains of a pool resource, and what users are told of them. op->live is the pool. */
+#pragma once
+
+#include "engine/operation.h"
+
+bool spot_drains(const spot_op *op, const tf_value *state);
+/* False after reporting a failure. */
+bool spot_drain_if_asked(spot_op *op, const tf_value *state);
+/* For a rollback, which always drains, since pods may have landed on the pool's first nodes. False,
+ * after adding why to the error, if the pool must stay. op->live may be NULL. */
+bool spot_drain_new_pool(spot_op *op, const tf_value *planned);
+/* Uncordons the nodes of a pool that stays, and adds the outcome to the error. */
+void spot_report_uncordon(spot_op *op);

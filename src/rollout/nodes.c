@@ -1,0 +1,50 @@
+#include "rollout/nodes.h"
+
+#include <inttypes.h>
+
+#include "api/kube/wait.h"
+#include "api/spot/pools.h"
+
+spot_result spot_get_cloudspace_of(const spot_api *api, spot_target target, const tf_value *pool) {
+    target.collection.plural = "cloudspaces";
+    return spot_get(api, target.collection, tf_text(tf_dig(pool, "spec.cloudSpace")));
+}
+
+spot_result spot_read_pool_nodes(spot_cluster *cluster, const spot_api *api, spot_target target,
+                                 const tf_value *pool) {
+    /* Callers poll, and report the cause of a failure that lasts. */
+    spot_api brief = spot_limited(api, 15 * TF_SECOND);
+    spot_result result = spot_get_cloudspace_of(&brief, target, pool);
+    if (result.status == SPOT_OK) result = spot_open_cluster(cluster, &brief, result.body);
+    return result.status == SPOT_OK ? spot_list_nodes(&brief, cluster, pool) : result;
+}
+
+spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_value *pool) {
+    int64_t wanted = spot_servers_wanted(pool), ready = 0;
+    spot_cluster cluster;
+    spot_result nodes =
+        wanted ? spot_read_pool_nodes(&cluster, api, target, pool) : spot_success(&tf_null);
+    if (nodes.status == SPOT_NO_CA) return nodes;
+    if (nodes.status != SPOT_OK)
+        return spot_failure(api->arena, SPOT_TRANSIENT,
+                            "had its servers, but its nodes could not be read (%s)", nodes.message);
+    for (size_t i = 0; i < nodes.body->count; i++)
+        ready += spot_node_takes_pods(nodes.body->items[i].value);
+    if (ready >= wanted) return nodes;
+    return spot_failure(api->arena, SPOT_TRANSIENT,
+                        "had %" PRId64 " of %" PRId64 " nodes Ready, and %zu had joined", ready,
+                        wanted, nodes.body->count);
+}
+
+static const char *progress(const spot_api *api, const tf_value *pool, void *target) {
+    return spot_check_nodes(api, *(spot_target *)target, pool).message;
+}
+
+spot_result spot_await_nodes(const spot_api *api, spot_target target) {
+    spot_watch watch = {target, tf_format(api->arena, "pool \"%s\"", target.name), api->deadline,
+                        progress, .context = &target};
+    spot_wait wait = spot_watch_until(api, &tf_null, &watch);
+    if (wait.end == SPOT_WAIT_DONE || spot_is_gone(wait.last_poll)) return wait.last_poll;
+    return spot_failure(api->arena, SPOT_TRANSIENT, "%s",
+                        wait.how_far ? wait.how_far : "could not be read");
+}
