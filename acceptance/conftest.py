@@ -1,31 +1,43 @@
 import collections
 import contextlib
 import random
-import zlib
+import subprocess
 
 import pytest
 
 from harness.account import Account, running_sandbox
 from harness.console import fill
 from harness.plugin import Plugin
-from harness.workspace import Workspace
+from harness.workspace import NO_TLS, Workspace
+from sandbox.tools import ROOT
 
 CURRENT = ["terraform", "tofu"]
 OLDEST = ["terraform-oldest", "tofu-oldest"]
+
+
+def commit_seed():
+    """So that each commit tries other cases, and a failure can be repeated."""
+    command = ["git", "rev-parse", "--short=8", "HEAD"]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip() or "1"
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--long", action="store_true", help="the whole fault sweep, and many random sequences"
     )
-    parser.addoption("--seed", type=int, default=1, help="seeds the fault sample and the sequences")
+    parser.addoption(
+        "--seed", default=commit_seed(), help="seeds every sample; by default, the commit"
+    )
     parser.addoption("--current-clis", action="store_true", help="leave out the oldest CLIs")
     parser.addoption("--one-in", type=int, default=1, help="run a seeded share of the scenarios")
     parser.addoption(
         "--half",
         type=int,
         choices=[0, 1],
-        help="run what is not core on one CLI; the two halves together run it on both",
+        help="run each scenario on one of each pair of CLIs; the two halves together cover all",
+    )
+    parser.addoption(
+        "--sample", action="store_true", help="run a seeded third of each sweep's cases"
     )
 
 
@@ -37,7 +49,8 @@ def pytest_sessionstart(session):
     stack.enter_context(running_sandbox())
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, config):
+    terminalreporter.write_line(f"to repeat these samples: --seed={config.getoption('seed')}")
     totals = collections.Counter()
     for report in terminalreporter.stats.get("passed", []):
         totals.update(dict(report.user_properties))
@@ -59,17 +72,31 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(config, items):
     half = config.getoption("half")
 
-    def is_wanted(item):
+    def draw(text, count):
+        return random.Random(f"{config.getoption('seed')} {text}").randrange(count)
+
+    def is_in_half(item):
         cli = getattr(item, "callspec", None) and item.callspec.params.get("cli")
-        if half is None or not cli or any(map(item.get_closest_marker, ("core", "clis"))):
+        chosen = item.get_closest_marker("clis")
+        if half is None or not cli or (chosen and not {*CURRENT} <= {*chosen.args}):
             return True
-        return cli == CURRENT[(zlib.crc32(item.nodeid.replace(cli, "").encode()) + half) % 2]
+        if chosen and cli in OLDEST:
+            return True
+        # A core test gets the current release of one CLI and the oldest of the other.
+        turn = draw(item.nodeid.replace(cli, ""), 2) + half + (cli in OLDEST)
+        return cli.startswith(CURRENT[turn % 2])
 
-    def is_in_share(item):
-        seeded = f"{config.getoption('seed')} {item.nodeid}"
-        return random.Random(seeded).randrange(config.getoption("one_in")) == 0
+    wanted = [each for each in items if is_in_half(each)]
+    cases = collections.Counter()
 
-    items[:] = filter(is_in_share, filter(is_wanted, items))
+    def is_in_sample(item):
+        if not (config.getoption("sample") and item.get_closest_marker("sweep")):
+            return True
+        cases[item.originalname] += 1
+        return cases[item.originalname] % 3 == draw(item.originalname, 3)
+
+    wanted = [each for each in wanted if is_in_sample(each)]
+    items[:] = [each for each in wanted if draw(each.nodeid, config.getoption("one_in")) == 0]
 
 
 @pytest.fixture
@@ -85,8 +112,11 @@ def filled(account):
 
 
 @pytest.fixture
-def tf(cli, tmp_path, account):
-    return Workspace(cli, tmp_path, account)
+def tf(cli, tmp_path, account, request):
+    made = Workspace(cli, tmp_path, account)
+    if request.node.get_closest_marker("core") or request.path.parent.name != "scenarios":
+        del made.env[NO_TLS]
+    return made
 
 
 @pytest.fixture

@@ -9,7 +9,23 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    runs-on: ubuntu-24.04
+    container:
+      image: debian:12
+      # The tests of limits and of the static binary make namespaces and change root.
+      options: --privileged
+    timeout-minutes: 180
+    steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl git
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run --full
+
   package:
+    needs: test
     runs-on: ubuntu-24.04
     container: debian:12
     timeout-minutes: 90

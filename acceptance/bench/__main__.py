@@ -13,7 +13,7 @@ from statistics import median
 from harness.account import Account, eventually, running_sandbox
 from harness.kinds import CLOUDSPACE
 from harness.large_fleet import adopt_fleet
-from harness.workspace import ADDRESS, VERSION, Workspace, binary, go_provider
+from harness.workspace import ADDRESS, SHORTCUTS, VERSION, Workspace, binary, go_provider
 from sandbox.pki import make_cli_identity
 
 from . import workloads
@@ -48,7 +48,8 @@ def start_up(directory: Path) -> None:
 
 def workspace(directory: Path) -> Workspace:
     tf = Workspace("terraform", directory, Account())
-    del tf.env["GOGC"]
+    for name in SHORTCUTS:
+        del tf.env[name]
     return tf
 
 

@@ -1,4 +1,4 @@
-"""A pool that is set up to move to another class, a watch on its nodes, and ways to upset it."""
+"""A pool that is set up for a rollout, a watch on its nodes, and ways to upset it."""
 
 import os
 import random

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -32,19 +33,26 @@ class Stack:
             # Should Pulumi try to reach any host but loopback, it fails here.
             "HTTPS_PROXY": "http://127.0.0.1:0",
             "TFPLUGIN6_CLOCK_RATE": "10",
+            "GOGC": "400",
         }
-        bridge = directory / ".pulumi/plugins/resource-terraform-provider-v1.0.0"
+        self._token = self.env.pop("RXTSPOT_TOKEN")
+
+    def set_up(self):
+        """Makes the project and its stack, which other tests can copy."""
+        bridge = self.path / ".pulumi/plugins/resource-terraform-provider-v1.0.0"
         bridge.mkdir(parents=True)
         (bridge / "pulumi-resource-terraform-provider").symlink_to(self.tools / "dynamic")
-        (directory / "bin").mkdir()
-        (directory / PROVIDER).symlink_to(binary())
-
-        project = directory / "Pulumi.yaml"
-        project.write_text("name: spot-example\nruntime: yaml\n")
+        (self.path / "bin").mkdir()
+        (self.path / PROVIDER).symlink_to(binary())
+        (self.path / "Pulumi.yaml").write_text("name: spot-example\nruntime: yaml\n")
         self.run("package", "add", "terraform-provider", PROVIDER)
-        self._project = yaml.safe_load(project.read_text())
         self.run("stack", "init", "test")
-        self.run("config", "set", "--secret", "spot:token", stdin=self.env.pop("RXTSPOT_TOKEN"))
+
+    def copy(self, source):
+        shutil.copytree(source, self.path, symlinks=True, dirs_exist_ok=True)
+        self._project = yaml.safe_load((self.path / "Pulumi.yaml").read_text())
+        self.run("stack", "select", "test")
+        self.run("config", "set", "--secret", "spot:token", stdin=self._token)
 
     def start(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

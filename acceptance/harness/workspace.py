@@ -12,6 +12,9 @@ from sandbox import tools
 
 ADDRESS = "terraform.local/local/spot"
 VERSION = re.search(r" VERSION (\S+) LANG", (tools.ROOT / "CMakeLists.txt").read_text())[1]
+NO_TLS = "TF_DISABLE_PLUGIN_TLS"
+# Together these save a third of a short run. The core tests turn TLS on again.
+SHORTCUTS = {"GOGC": "off", "GOMEMLIMIT": "500MiB", "GOMAXPROCS": "1", NO_TLS: "1"}
 ALL_PLATFORMS = "darwin_amd64 darwin_arm64 linux_amd64 linux_arm64 windows_amd64"
 PLATFORMS = sorted(os.environ.get("SPOT_PLATFORMS", ALL_PLATFORMS).split())
 PLATFORM = "linux_" + {"x86_64": "amd64", "aarch64": "arm64"}[os.uname().machine]
@@ -71,8 +74,7 @@ class Workspace:
         self.path.mkdir()
         self.env = private_environment(self.home) | account.environment
         self.env["TF_CLI_CONFIG_FILE"] = str(self.home / "cli.tfrc")
-        # Go's collector is a third of a short run.
-        self.env["GOGC"] = "400"
+        self.env |= SHORTCUTS
         self.mirror = self.home / "mirror"
         self.mirror.mkdir()
         self._install()

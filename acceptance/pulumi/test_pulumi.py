@@ -20,6 +20,7 @@ def properties(program, name):
     return program["resources"][name]["properties"]
 
 
+@pytest.mark.core
 def test_up_refresh_update_and_destroy(stack, account, program, tmp_path):
     stack.up(program)
     assert stack.tracked() == account.names()
@@ -74,6 +75,7 @@ def test_a_second_preview_of_the_example_changes_no_resource(stack, account, pro
         stack.run("refresh", "--yes")
 
 
+@pytest.mark.core
 def test_partly_set_values_are_tracked_and_stable(stack, account, program):
     del program["outputs"]
     partial = {
@@ -97,6 +99,7 @@ def test_partly_set_values_are_tracked_and_stable(stack, account, program):
     assert account.only("cloudspaces")["spec"]["webhook"] == "https://a.example/"
 
 
+@pytest.mark.core
 def test_replacement(stack, account, program):
     del program["outputs"]
     options = {name: program["resources"][name].pop("options") for name in ("cluster", "scaled")}
@@ -165,6 +168,7 @@ def test_lookups(stack, account):
     assert [each["country"] for each in outputs["regions"] if each["name"] == "uk-lon-1"] == ["GBR"]
 
 
+@pytest.mark.core
 def test_a_create_that_fails_late_is_undone_or_names_its_import(stack, account, program):
     account.add_cloudspace()
     account.switch(held="joining")
@@ -184,6 +188,7 @@ def test_a_create_that_fails_late_is_undone_or_names_its_import(stack, account, 
     assert (account.writes(), stack.tracked()) == ([], {("spotnodepools", name)})
 
 
+@pytest.mark.core
 def test_deletion_protection_holds_without_a_destroy_plan(stack, account, program):
     properties(program, "cluster")["deletionProtection"] = True
     stack.up({"resources": {"cluster": program["resources"]["cluster"]}})

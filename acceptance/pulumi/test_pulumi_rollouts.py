@@ -23,6 +23,7 @@ def running_pool(stack, size, **more):
 
 
 @EACH_SIZE
+@pytest.mark.core
 def test_the_count_of_ready_nodes_never_falls(stack, account, size):
     program, pool, watch = running_pool(stack, size, timeouts={"create": "20s"})
     pool["serverClass"] = LARGE
@@ -60,9 +61,10 @@ def test_a_disturbance_at_any_request(stack, size, kind, request, record_propert
         struck += 1
     stack.assert_no_changes()
     assert struck
-    record_property("moves disturbed", struck)
+    record_property("rollouts disturbed", struck)
 
 
+@pytest.mark.core
 def test_two_changes_in_one_up_cannot_take_one_key(stack, account):
     account.add_cloudspace()
     pool = {"cloudspaceName": "prod", "serverClass": MEDIUM, "desiredServerCount": 1}
@@ -84,6 +86,7 @@ def test_two_changes_in_one_up_cannot_take_one_key(stack, account):
     assert keys.count("k") == 1
 
 
+@pytest.mark.core
 def test_strict_refuses_to_delete_a_keyed_pool_first(stack, account):
     program, pool, watch = running_pool(stack, "fixed")
     stack.run("config", "set", "spot:strict", "true")

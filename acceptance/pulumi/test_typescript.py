@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from harness.shell import shell
-from harness.stack import PROVIDER, Stack
+from harness.stack import PROVIDER
 from harness.workspace import Workspace
 from sandbox.tools import ROOT
 
@@ -37,9 +37,8 @@ def compile_files(stack, *files):
     return set(re.findall(r"^(\S+)\(\d+,\d+\): error", done.stdout, re.M))
 
 
-def test_it_type_checks_and_its_spot_part_runs(tmp_path, account):
+def test_it_type_checks_and_its_spot_part_runs(tmp_path, account, stack):
     account.be_strict()
-    stack = Stack(tmp_path, account)
     add_sdk(stack)
     shutil.copytree(ROOT / "examples/pulumi/typescript", tmp_path, dirs_exist_ok=True)
     shutil.copy(Path(__file__).with_name("automation.js"), tmp_path)

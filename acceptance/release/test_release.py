@@ -69,6 +69,7 @@ def test_a_release_takes_only_the_compilers_own_files_from_the_machine(platform)
     assert machines <= {"crtbeginS.o", "crtendS.o", "libatomic.a", "libgcc.a", "libgcc_eh.a"}
 
 
+@pytest.mark.full
 def test_another_checkout_gives_the_same_bytes(clone, tmp_path):
     shell(clone / "scripts/package", "--out", tmp_path, env=os.environ | {"TZ": "Asia/Tokyo"})
     name = f"{RELEASE}_SHA256SUMS"
@@ -82,6 +83,7 @@ def test_the_zip_in_a_filesystem_mirror(tf):
     assert_quickstart_works(tf)
 
 
+@pytest.mark.full
 def test_the_other_architecture_under_qemu(tf, account):
     other, emulator = ("arm64", "aarch64") if PLATFORM == "linux_amd64" else ("amd64", "x86_64")
     shell("unzip", "-q", ROOT / f"dist/{RELEASE}_linux_{other}.zip", "-d", tf.home)
@@ -97,6 +99,7 @@ def test_the_other_architecture_under_qemu(tf, account):
     assert tf.tracked() == account.names()
 
 
+@pytest.mark.full
 def test_installing_from_a_fresh_clone(clone, tmp_path, account):
     home = tmp_path / "user"
     shell(clone / "scripts/install", env=os.environ | {"HOME": str(home)})
@@ -142,7 +145,7 @@ def test_a_command_runs_against_a_fresh_sandbox_and_can_move_a_price(tmp_path):
         command, cwd=tmp_path / "work", env=env, capture_output=True, text=True, timeout=300
     )
     assert done.returncode == 7, done.stdout + done.stderr
-    assert "won 0 of 1 servers" in " ".join(done.stdout.split())
+    assert "won 0 of 1 server." in " ".join(done.stdout.split())
 
 
 def test_the_live_suite_starts_and_asks_for_consent(account):

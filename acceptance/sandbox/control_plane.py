@@ -31,7 +31,7 @@ def _running(
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            env={},
+            env={"GOGC": "400"},
             start_new_session=True,
         )
     try:

@@ -13,6 +13,8 @@ from harness.account import LARGE, Account
 from harness.kinds import FLEET, NODE_POOLS, PUBLIC_KEY, fleet
 from harness.workspace import Workspace
 
+pytestmark = pytest.mark.sweep
+
 PASSING = [
     "throttle",
     "error-page",

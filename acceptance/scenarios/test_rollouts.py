@@ -1,4 +1,4 @@
-"""Moving a pool to another class keeps every node."""
+"""A rollout to another class keeps every node."""
 
 import os
 import re
@@ -67,7 +67,7 @@ def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account
     assert account.only("spotnodepools")["metadata"]["name"] != first
 
 
-def test_a_move_to_a_class_that_is_not_known_until_apply(tf, account):
+def test_a_rollout_to_a_class_that_is_not_known_until_apply(tf, account):
     pool, watch = running_pool(tf, "autoscaled")
     tf.write(f'resource "terraform_data" "class" {{ input = "{LARGE}" }}')
     tf.configure(spotnodepool=pool | {"server_class": "${terraform_data.class.output}"})
@@ -75,8 +75,8 @@ def test_a_move_to_a_class_that_is_not_known_until_apply(tf, account):
     assert watch.assert_one_pool(LARGE, "autoscaled") == tf.state("spot_spotnodepool.x")["id"]
 
 
-def test_a_pool_whose_state_lacks_it_is_named_after_a_move(tf, account):
-    _, watch = killed_mid_move(tf, account)
+def test_a_pool_whose_state_lacks_it_is_named_after_a_rollout(tf, account):
+    _, watch = killed_mid_rollout(tf, account)
     old = tf.state("spot_spotnodepool.x")["id"]
     (new,) = {name for plural, name in account.names() if plural == "spotnodepools"} - {old}
     tf.run("state", "rm", "spot_spotnodepool.x")
@@ -128,7 +128,9 @@ def test_a_successor_that_is_never_ready_is_deleted_again(tf, account, size):
 def test_a_refused_handover_gives_the_autoscaling_back(tf, account):
     pool, watch = running_pool(tf, "autoscaled")
     old = account.only("spotnodepools")["metadata"]["name"]
-    account.inject({"kind": "reply", "match": f"PATCH (?!.*{old})", "status": 422, "body": "no"})
+    account.inject(
+        {"kind": "reply", "match": f"PATCH .*pools/(?!{old})", "status": 422, "body": "no"}
+    )
     tf.configure(spotnodepool=pool | {"server_class": LARGE})
     tf.fails("apply").says("was deleted again")
     assert watch.assert_one_pool(MEDIUM, "autoscaled") == old
@@ -148,7 +150,7 @@ def test_without_a_key_a_failed_successor_goes_too(tf, account, fast, kind):
     assert account.names() == tf.tracked() == before
 
 
-def killed_mid_move(tf, account):
+def killed_mid_rollout(tf, account):
     pool, watch = running_pool(tf, "fixed")
     account.switch(held="joining")
     tf.configure(spotnodepool=pool | {"server_class": LARGE})
@@ -160,7 +162,7 @@ def killed_mid_move(tf, account):
 
 
 def test_the_old_pool_waits_for_a_successor_that_was_imported(tf, account):
-    _, watch = killed_mid_move(tf, account)
+    _, watch = killed_mid_rollout(tf, account)
     old = tf.state("spot_spotnodepool.x")["id"]
     (new,) = {name for plural, name in account.names() if plural == "spotnodepools"} - {old}
     tf.run("state", "mv", "spot_spotnodepool.x", "spot_spotnodepool.old")
@@ -175,8 +177,11 @@ def test_the_old_pool_waits_for_a_successor_that_was_imported(tf, account):
 
 
 @EACH_SIZE
+@pytest.mark.sweep
 @pytest.mark.parametrize("kind", DISTURBANCES)
-def test_a_disturbance_at_any_request_of_a_move(tf, account, size, kind, request, record_property):
+def test_a_disturbance_at_any_request_of_a_rollout(
+    tf, account, size, kind, request, record_property
+):
     """Without --long, at one seeded request after the plan's."""
     pool, watch = running_pool(tf, size)
     struck = 0
@@ -198,4 +203,4 @@ def test_a_disturbance_at_any_request_of_a_move(tf, account, size, kind, request
         struck += 1
     tf.assert_empty_plan()
     assert struck
-    record_property("moves disturbed", struck)
+    record_property("rollouts disturbed", struck)
