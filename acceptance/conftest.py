@@ -8,6 +8,7 @@ import pytest
 from harness.account import Account, running_sandbox
 from harness.console import fill
 from harness.plugin import Plugin
+from harness.workloads import Cluster
 from harness.workspace import NO_TLS, Workspace
 from sandbox.tools import ROOT
 
@@ -104,6 +105,11 @@ def account():
     made = Account()
     yield made
     made.switch(held="controller")
+
+
+@pytest.fixture
+def cluster(account):
+    return Cluster(account)
 
 
 @pytest.fixture

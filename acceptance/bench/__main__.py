@@ -16,7 +16,7 @@ from harness.large_fleet import adopt_fleet
 from harness.workspace import ADDRESS, SHORTCUTS, VERSION, Workspace, binary, go_provider
 from sandbox.pki import make_cli_identity
 
-from . import workloads
+from . import drains, workloads
 from .launch import Launch, launch
 
 LAUNCHES, PLANS = 40, 9
@@ -162,6 +162,9 @@ def main(chosen: list[str]) -> None:
             for part in (plan_time, growth, scaling, interrupt):
                 if not chosen or part.__name__ in chosen:
                     part(Path(name))
+            for part in drains.ALL:
+                if not chosen or part.__name__ in chosen:
+                    part(Path(name), report)
 
 
 main(sys.argv[1:])

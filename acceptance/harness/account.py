@@ -72,6 +72,14 @@ class Account:
     def settle(self):
         self._do("settle")
 
+    def run_workloads(self):
+        """Returns a client of the cluster in which this account's pods then run."""
+        found = self._do("workloads")
+        return Kube(found["port"], found["ca"], found["token"])
+
+    def pod_records(self):
+        return self._do("pods")
+
     def tokens(self):
         return self._do("tokens")
 

@@ -17,7 +17,10 @@ class Pods:
     def add_held(self, name, node):
         """With a budget of the same name, which allows no disruption."""
         self.add(name, node, labels={"app": name})
-        spec = {"minAvailable": 1, "selector": {"matchLabels": {"app": name}}}
+        self.add_budget(name, name)
+
+    def add_budget(self, name, app):
+        spec = {"minAvailable": 1, "selector": {"matchLabels": {"app": app}}}
         self._kube.call("POST", self._budgets, {"metadata": {"name": name}, "spec": spec})
         self.allow_disruptions(name, 0)
 

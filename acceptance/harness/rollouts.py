@@ -13,6 +13,7 @@ ROLLING = POOL | {
     "wait_for_nodes": True,
     "lifecycle": {"create_before_destroy": True},
 }
+DRAINED = ROLLING | {"drain_before_delete": True, "desired_server_count": 3}
 SIZES = {
     "fixed": {"desired_server_count": 8},
     "autoscaled": {"autoscaling": {"min_nodes": 1, "max_nodes": 9}},

@@ -96,3 +96,16 @@ def test_strict_refuses_to_delete_a_keyed_pool_first(stack, account):
     del program["resources"]["workers"]["options"]
     stack.up(program)
     watch.assert_one_pool(LARGE, "fixed")
+
+
+@pytest.mark.core
+def test_a_drain_keeps_pods_up_and_does_not_hold_up_a_destroy(stack, account, cluster):
+    program, pool, _ = running_pool(stack, "fixed", drainBeforeDelete=True)
+    cluster.run("web", 3)
+    cluster.await_available(web=3)
+    pool["serverClass"] = LARGE
+    stack.up(program)
+    assert (cluster.fewest(), cluster.killed()) == ({"web": 2}, [])
+    cluster.add_budget("web", maxUnavailable=0)
+    stack.run("destroy", "--yes")
+    assert account.pools() == set()

@@ -1,6 +1,7 @@
 """Runs the sandbox until it is stopped, or for the length of one command."""
 
 import argparse
+import contextlib
 import json
 import os
 import shlex
@@ -19,6 +20,7 @@ from .controller import Controller
 from .gateway import Gateway
 from .kube import API, Kube
 from .listener import Listener
+from .workloads import WorkloadCluster
 
 
 def install(kube: Kube) -> None:
@@ -32,8 +34,12 @@ def install(kube: Kube) -> None:
         kube.call("POST", f"{API}/serverclasses", server_class)
 
 
-def user_environment(gateway: Gateway, controller: Controller) -> dict[str, str]:
+def user_environment(
+    gateway: Gateway, controller: Controller, runs_workloads: bool
+) -> dict[str, str]:
     org = gateway.add_organization()
+    if runs_workloads:
+        gateway.workloads.admit(org)
     org.switches.delay = 1
     control = Listener(gateway.identity.server_context(), Control(gateway, controller).route)
     address = f"{control.server_port} {org.namespace} {gateway.kube.token}"
@@ -82,6 +88,9 @@ def main() -> int:
         action="store_true",
         help="print the control API's address as JSON, and stop when standard input closes",
     )
+    parser.add_argument(
+        "--workloads", action="store_true", help="run pods, under Kubernetes' own controllers"
+    )
     parser.add_argument("--directory", default=".", help=argparse.SUPPRESS)
     parser.add_argument(
         "--price",
@@ -100,19 +109,23 @@ def main() -> int:
     with (
         tempfile.TemporaryDirectory(prefix="spot-sandbox-") as name,
         control_plane(Path(name)) as kube,
+        contextlib.ExitStack() as clean_up,
     ):
         install(kube)
-        gateway = Gateway(kube, Path(name))
+        workloads = WorkloadCluster(Path(name, "workloads"), clean_up, is_shared=options.for_tests)
+        gateway = Gateway(kube, Path(name), workloads)
         controller = Controller(gateway)
         if options.for_tests:
             announce_to_tests(gateway, controller)
             sys.stdin.read()
         elif options.command:
             return run_command(
-                options.command, options.directory, user_environment(gateway, controller)
+                options.command,
+                options.directory,
+                user_environment(gateway, controller, options.workloads),
             )
         else:
-            announce_to_user(user_environment(gateway, controller))
+            announce_to_user(user_environment(gateway, controller, options.workloads))
             threading.Event().wait()
     return 0
 

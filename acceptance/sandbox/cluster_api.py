@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from .kube import Kube
 from .messages import Json, Reply, Request, json_reply, no_route, status_reply
 from .organization import Organization, merged
+from .workloads import CLUSTER_LABEL, WorkloadCluster, cluster_label
 
 NODE_PATH = re.compile(r"/api/v1/nodes(?:/([^/]+))?")
+ALL_NAMESPACES = re.compile(r"(/api/v1|/apis/policy/v1)/(pods|poddisruptionbudgets)")
 
 
 def _selects(selector: str, labels: Json) -> bool:
@@ -29,7 +32,19 @@ def _serve_nodes(org: Organization, cloudspace: str, name: str | None, request: 
     return json_reply(status | {"details": {"name": name}}, 404)
 
 
-def serve(kube: Kube, org: Organization, request: Request) -> Reply:
+def _serve_workloads(
+    cluster: WorkloadCluster, org: Organization, cloudspace: str, request: Request
+) -> Reply:
+    path, query = request.path, request.query
+    if path == "/api/v1/nodes":
+        own = f"{CLUSTER_LABEL}={cluster_label(org.namespace, cloudspace)}"
+        query["labelSelector"] = ",".join(filter(None, [own, query.get("labelSelector")]))
+    if cluster.is_shared and (found := ALL_NAMESPACES.fullmatch(path)):
+        path = f"{found[1]}/namespaces/{org.namespace}/{found[2]}"
+    return cluster.kube.send(replace(request, target=f"{path}?{urlencode(query)}"))
+
+
+def serve(kube: Kube, workloads: WorkloadCluster, org: Organization, request: Request) -> Reply:
     found = re.fullmatch(r"/clusters/([^/]+)(/.*)", request.target)
     if not found:
         return no_route()
@@ -38,6 +53,8 @@ def serve(kube: Kube, org: Organization, request: Request) -> Reply:
         return status_reply(401, "Unauthorized", "Unauthorized")
     if "watch" in request.query:
         return status_reply(405, "MethodNotAllowed", "the sandbox does not relay watches")
+    if org.runs_workloads:
+        return _serve_workloads(workloads, org, cloudspace, request)
     if nodes := NODE_PATH.fullmatch(request.path):
         return _serve_nodes(org, cloudspace, nodes[1], request)
     reply = kube.send(request)

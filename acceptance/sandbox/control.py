@@ -43,6 +43,16 @@ class Control:
         if action == "nodes":
             name = content["cloudspace"]
             return json_reply({"nodes": org.nodes.of(name), "history": org.nodes.history[name]})
+        workloads = self._gateway.workloads
+        if action == "workloads":
+            workloads.admit(org)
+            kube = workloads.kube
+            return json_reply({"port": kube.port, "ca": kube.ca, "token": kube.token})
+        if action == "pods":
+            kubelets = workloads.kubelets
+            return json_reply(
+                {"history": kubelets.history[namespace], "killed": kubelets.killed[namespace]}
+            )
         if action == "tokens":
             return json_reply({"refresh": org.refresh_tokens, "id": org.id_tokens})
         if action == "switches":

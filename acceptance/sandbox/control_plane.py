@@ -1,6 +1,7 @@
-"""Runs etcd and kube-apiserver."""
+"""Runs etcd and kube-apiserver, and for workloads Kubernetes' controllers and scheduler."""
 
 import contextlib
+import json
 import secrets
 import socket
 import subprocess
@@ -13,6 +14,11 @@ from .kube import Kube
 from .messages import Request
 from .pki import make_identity
 
+CONTROLLERS = (
+    "deployment,replicaset,statefulset,daemonset,job,disruption,garbagecollector,podgc,"
+    "nodelifecycle,taint-eviction-controller,serviceaccount"
+)
+
 
 def _free_ports(count: int) -> list[int]:
     with contextlib.ExitStack() as stack:
@@ -24,7 +30,9 @@ def _free_ports(count: int) -> list[int]:
 def _running(
     directory: Path, name: str, flags: dict[str, object]
 ) -> Iterator[subprocess.Popen[bytes]]:
-    command = [str(tools.program(name)), *(f"--{key}={value}" for key, value in flags.items())]
+    # Kubernetes' servers come in one package.
+    program = tools.prefix("etcd" if name == "etcd" else "kube-apiserver") / "bin" / name
+    command = [str(program), *(f"--{key}={value}" for key, value in flags.items())]
     with (directory / f"{name}.log").open("wb") as log:
         process = subprocess.Popen(
             command,
@@ -91,3 +99,35 @@ def control_plane(directory: Path) -> Iterator[Kube]:
         kube = Kube(port, str(identity.ca), token)
         _await_ready(kube, directory, [etcd, apiserver])
         yield kube
+
+
+@contextlib.contextmanager
+def controllers(directory: Path, kube: Kube) -> Iterator[None]:
+    cluster = {"server": f"https://127.0.0.1:{kube.port}", "certificate-authority": kube.ca}
+    kubeconfig = {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": "c", "cluster": cluster}],
+        "users": [{"name": "u", "user": {"token": kube.token}}],
+        "contexts": [{"name": "c", "context": {"cluster": "c", "user": "u"}}],
+        "current-context": "c",
+    }
+    (directory / "kubeconfig").write_text(json.dumps(kubeconfig))
+    common: dict[str, object] = {
+        "kubeconfig": directory / "kubeconfig",
+        "leader-elect": "false",
+        "secure-port": 0,
+        "kube-api-qps": 500,
+        "kube-api-burst": 500,
+    }
+    # The simulated kubelets renew no leases, and say themselves when a node is dead.
+    own: dict[str, object] = {
+        "controllers": CONTROLLERS,
+        "node-monitor-grace-period": "1000h",
+        "node-startup-grace-period": "1000h",
+    }
+    with (
+        _running(directory, "kube-controller-manager", common | own),
+        _running(directory, "kube-scheduler", common),
+    ):
+        yield

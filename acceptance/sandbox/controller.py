@@ -12,6 +12,7 @@ from .crds import KINDS
 from .gateway import Gateway
 from .kube import API, KubeError, path_of
 from .messages import Json
+from .nodes import Conditions
 from .simulation import Simulation
 
 
@@ -99,7 +100,13 @@ class Controller:
             simulation = Simulation(org, objects, endpoint, is_due)
             # Only the mirror moves strictly forward, so only it may take nodes away.
             if not fresh:
-                org.nodes.follow(objects, simulation.has_passed)
+                switches = org.switches
+                org.nodes.follow(
+                    objects,
+                    Conditions(simulation.has_passed, switches.dead_nodes, switches.labels_nodes),
+                )
+                if org.runs_workloads:
+                    self._gateway.workloads.follow(org)
             # A large organisation must not keep the others waiting. Its writes wake it again.
             writes = list(islice(simulation.writes(), None if fresh else 40))
             for write in writes:

@@ -16,6 +16,7 @@ from .listener import Listener, Route
 from .messages import Json, Reply, Request, json_reply, no_route
 from .organization import CLIENT_ID, Organization, claims_of
 from .pki import make_identity
+from .workloads import WorkloadCluster
 
 AUTH_API = "/apis/auth.ngpc.rxt.io/v1"
 
@@ -50,8 +51,8 @@ def _organizations(org: Organization, request: Request) -> Reply:
 
 
 class Gateway:
-    def __init__(self, kube: Kube, directory: Path) -> None:
-        self.kube = kube
+    def __init__(self, kube: Kube, directory: Path, workloads: WorkloadCluster) -> None:
+        self.kube, self.workloads = kube, workloads
         self.organizations: dict[str, Organization] = {}  # By namespace.
         self.identity = make_identity(directory, "gateway")
         self.cluster_identity = make_identity(directory, "cluster")
@@ -178,4 +179,4 @@ class Gateway:
         return Reply(403, b"<Error><Code>AccessDenied</Code></Error>")
 
     def _serve_cluster(self, org: Organization, request: Request) -> Reply:
-        return cluster_api.serve(self.kube, org, request)
+        return cluster_api.serve(self.kube, self.workloads, org, request)

@@ -40,6 +40,7 @@ class Switches:
     adds_own_values: bool = False  # Labels, a taint, and its own spelling and order.
     honours_page_limit: bool = True
     supplies_ca: bool = True
+    labels_nodes: bool = True  # With their pool.
     rotates_refresh_token: bool = False
     refusal_code: int = 403
     ready_phase: str = "Ready"
@@ -48,8 +49,10 @@ class Switches:
     organization_paging: str = "next"  # Or "total".
 
     # Conditions for a test to set.
-    # Any of: provisioning upgrade auction addresses joining readiness deletion controller
+    # Any of: provisioning upgrade auction addresses joining readiness initialization gpus deletion
+    # controller
     held: str = ""
+    dead_nodes: list[str] = field(default_factory=list)
     rewrites: Json = field(default_factory=dict)  # Spec keys that each write gets; null drops one.
     supplies_wrong_ca: bool = False
     provisioning_phase: str = "Provisioning"
@@ -112,6 +115,7 @@ class Organization:
         self.switches = Switches()
         self.faults = Faults(self.revoke_id_tokens)
         self.nodes = Nodes()
+        self.runs_workloads = False
         self.log: list[Json] = []
         self.refresh_tokens: list[str] = []
         self.id_tokens: list[str] = []

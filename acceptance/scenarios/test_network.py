@@ -6,11 +6,13 @@ import shutil
 import socket
 import socketserver
 import threading
+from pathlib import Path
 
 import pytest
 
 from harness.kinds import CLOUDSPACE
 from harness.plugin import Plugin
+from sandbox.pki import make_identity
 
 
 class Tunnel(socketserver.StreamRequestHandler):
@@ -118,3 +120,34 @@ def test_a_malformed_proxy_is_refused_at_once_and_never_quoted(tmp_path, account
     log = plugin.log.read_text()
     assert "HTTPS_PROXY is not a URL" in error
     assert "s3cret" not in error + log and "trying again" not in log
+
+
+def test_a_cluster_behind_a_proxy_that_speaks_tls(tmp_path, account, proxy):
+    identity = make_identity(tmp_path, "proxy")
+    context, accept = identity.server_context(), proxy.get_request
+
+    def accept_securely():
+        connection, address = accept()
+        return context.wrap_socket(connection, server_side=True), address
+
+    proxy.get_request = accept_securely
+    account.add_cloudspace()
+    account.settle()
+    account.switch(held="controller")
+    endpoint = account.only("cloudspaces")["status"]["APIServerEndpoint"]
+    status = {"APIServerEndpoint": endpoint.replace("127.0.0.1", "spot.test")}
+    account.change("cloudspaces", "prod/status", status=status)
+    roots = tmp_path / "roots.pem"
+    roots.write_text(identity.ca.read_text() + Path(account.info["ca"]).read_text())
+    settings = {"HTTPS_PROXY": proxy.url.replace("http:", "https:"), "SSL_CERT_FILE": str(roots)}
+    with Plugin(tmp_path, account.environment | settings) as plugin:
+        plugin.configure()
+        config = {"cloudspace_name": "prod", "timeouts": {"read": "2s"}}
+        state, said = plugin.read_data("spot_nodes", **config)
+        assert (said, state["ready_count"], len(proxy.seen)) == ("", 0, 1)
+        # The roots that are trusted for the proxy count for nothing at the cluster.
+        status["APIServerEndpoint"] = (
+            f"spot.test:{account.environment['NGPC_APISERVER'].rpartition(':')[2]}"
+        )
+        account.change("cloudspaces", "prod/status", status=status)
+        assert "not from the cluster's CA" in plugin.read_data("spot_nodes", **config)[1]

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from harness.account import MEDIUM, eventually
+from harness.account import MEDIUM, REGION, eventually
 from harness.kinds import CLOUDSPACE, FLEET, NODE_POOLS, POOL, fleet
 from harness.pods import Pods
 from sandbox.nodes import is_ready
@@ -113,6 +113,46 @@ def test_no_wait_trusts_the_status_from_before_its_write(tf, account, fast):
         assert len(tf.state("spot_vmpool.x")["servers"]) == count
 
 
+@pytest.mark.parametrize(
+    ("held", "region", "server_class", "problem"),
+    [
+        ("initialization", REGION, MEDIUM, "tainted node.cluster.x-k8s.io/uninitialized"),
+        ("gpus", "us-west-sjc-1", "gpu.vs2.xlargeplusplus-sjc", "its GPUs are not registered"),
+    ],
+)
+def test_a_node_counts_once_it_can_take_pods(
+    tf, account, fast, held, region, server_class, problem
+):
+    account.add_cloudspace(region=region, gpuEnabled=True)
+    account.switch(held=held)
+    own = [{"key": "example.com/not-ready-for-others", "effect": "NoSchedule"}]
+    pool = POOL | NODES | {"server_class": server_class, "bid_price": 0.16, "taints": own}
+    tf.configure(spotnodepool=pool | {"timeouts": {"create": "90s"}})
+    run = tf.fails("apply")
+    node = account.nodes()[0]["metadata"]["name"]
+    run.says(f"had 0 of 1 node Ready, and 1 had joined. Not usable: {node} ({problem})")
+    account.switch(held="")
+    tf.configure(spotnodepool=pool)
+    tf.converge()
+
+
+def test_an_edit_waits_only_for_the_nodes_that_it_needs(tf, account, fast):
+    fast(20)
+    account.add_cloudspace()
+    pool = POOL | NODES | {"desired_server_count": 2, "timeouts": {"update": "1m"}}
+    tf.configure(spotnodepool=pool)
+    tf.apply()
+    account.switch(dead_nodes=[account.nodes()[0]["metadata"]["name"]], held="joining")
+    tf.configure(spotnodepool=pool | {"bid_price": 0.015})
+    tf.converge()
+    assert cluster_requests(account) == []
+    tf.configure(spotnodepool=pool | {"desired_server_count": 3})
+    tf.fails("apply").says("of 3 nodes Ready, and 2 had joined")
+    account.switch(held="")
+    tf.configure(spotnodepool=pool | {"desired_server_count": 4})
+    tf.converge()
+
+
 class Workloads(Pods):
     """Pods on a drained pool's nodes, and one on another pool's."""
 
@@ -145,7 +185,8 @@ def test_a_drain_honours_budgets_and_puts_things_back(tf, account, fast, kind):
     fast(30)
     workloads = Workloads(tf, kind)
     tf.fails("destroy").says(
-        f"{account.namespace}/web (held by a disruption budget)", "its nodes are uncordoned"
+        f"{account.namespace}/web (held by a disruption budget: The disruption budget web",
+        "its nodes are uncordoned",
     )
     assert workloads.names() == {"web", "daemon", "mirror", "elsewhere"}
     assert (workloads.cordons(), account.requests("DELETE")) == (0, [])

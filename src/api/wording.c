@@ -2,6 +2,25 @@
 
 #include <inttypes.h>
 
+#include "tfplugin6/text.h"
+
+enum { MOST_NAMED = 20 };
+
 const char *spot_counted(tf_arena *arena, int64_t count, const char *noun) {
     return tf_format(arena, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void spot_add_phrase(spot_phrases *phrases, const char *format, ...) {
+    if (++phrases->count > MOST_NAMED) return;
+    va_list arguments;
+    va_start(arguments, format);
+    phrases->first = tf_text_list_add(phrases->arena, phrases->first,
+                                      tf_vformat(phrases->arena, format, arguments));
+    va_end(arguments);
+}
+
+const char *spot_join_phrases(const spot_phrases *phrases) {
+    if (phrases->count <= MOST_NAMED) return phrases->count ? phrases->first : "";
+    return tf_format(phrases->arena, "%s, and %" PRId64 " more", phrases->first,
+                     phrases->count - MOST_NAMED);
 }

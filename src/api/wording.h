@@ -5,3 +5,14 @@
 
 /* Such as "1 node" or "3 nodes". */
 const char *spot_counted(tf_arena *arena, int64_t count, const char *noun);
+
+/* Collects phrases, and names only the first of many. Start from `{.arena = arena}`. */
+typedef struct {
+    tf_arena *arena;
+    const char *first;
+    int64_t count;
+} spot_phrases;
+
+void spot_add_phrase(spot_phrases *phrases, const char *format, ...) TF_PRINTF(2, 3);
+/* Such as "a, b, and 7 more", or "". */
+const char *spot_join_phrases(const spot_phrases *phrases);

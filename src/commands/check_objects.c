@@ -1,6 +1,6 @@
 /* The assumptions about the organisation's own objects and clusters. */
 #include "api/cache/list_cache.h"
-#include "api/cluster/cluster.h"
+#include "api/cluster/nodes.h"
 #include "api/spot/pools.h"
 #include "api/wording.h"
 #include "commands/assumptions.h"
@@ -72,13 +72,13 @@ static const char *wrong_labels(const spot_op *op, const tf_value *cloudspace,
     for (size_t i = 0; i < nodes->count; i++) {
         const tf_value *node = nodes->items[i].value;
         for (size_t j = 0; j < TF_COUNT(labels); j++)
-            if (!spot_node_label(node, labels[j]))
+            if (!spot_label_of(node, labels[j]))
                 return tf_format(op->arena, "%s of %s has no label %s", spot_name_of(node),
                                  spot_name_of(cloudspace), labels[j]);
-        bool is_spot = tf_text_equal(spot_node_label(node, SPOT_TYPE_LABEL), "spot");
+        bool is_spot = tf_text_equal(spot_label_of(node, SPOT_TYPE_LABEL), "spot");
         spot_collection pools = {.plural = is_spot ? "spotnodepools" : "ondemandnodepools",
                                  .namespace = op->namespace};
-        const char *pool = spot_node_label(node, SPOT_POOL_LABEL);
+        const char *pool = spot_label_of(node, SPOT_POOL_LABEL);
         spot_result found = spot_get_shared(&op->api, pools, pool);
         if (found.status != SPOT_OK)
             return tf_format(op->arena, "%s is labelled with the pool %s, but: %s",

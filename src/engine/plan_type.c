@@ -40,6 +40,7 @@ void spot_find_plan_type(spot_op *op, const tf_change *change) { op->plan = clas
 void spot_record_plan(spot_op *op, const tf_change *change) {
     const char *name = planned_name(op, change);
     spot_forget_plan(op->call);
+    if (op->run) op->run->has_planned = true;
     if (tf_is_null(change->planned)) {
         /* Another resource may have planned a new object of this name. */
         spot_planned_action before = spot_action_for(op, op->kind->plural, op->name);

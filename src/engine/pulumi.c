@@ -107,6 +107,8 @@ bool spot_deletes_children_first(const spot_op *op) { return !is_pulumi(op->run)
 
 bool spot_refreshes_before_plan(const spot_op *op) { return !is_pulumi(op->run); }
 
+bool spot_plans_deletes(const spot_op *op) { return !is_pulumi(op->run); }
+
 /* The bridge plans again for each update, and gives a replacement's create no private state. */
 bool spot_plans_each_resource_once(const spot_op *op) { return !is_pulumi(op->run); }
 

@@ -35,6 +35,8 @@ const char *spot_what_follows_a_failed_create(const spot_op *op);
 bool spot_deletes_children_first(const spot_op *op);
 /* Whether the statuses in a prior state are fresh, unless the user chose otherwise. */
 bool spot_refreshes_before_plan(const spot_op *op);
+/* Whether a delete has a plan, and gets that plan's private state. */
+bool spot_plans_deletes(const spot_op *op);
 /* Whether each resource is planned just once in a run, apart from a replacement's second plan. */
 bool spot_plans_each_resource_once(const spot_op *op);
 

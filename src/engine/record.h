@@ -16,7 +16,7 @@ typedef enum {
     SPOT_CREATED,
     SPOT_REPLACED, /* By a new object, which for a kind with chosen names has the same name. */
     SPOT_DESTROYED,
-    SPOT_DELETING, /* A keyed pool whose delete this run has begun. */
+    SPOT_DELETING, /* A pool whose delete this run has begun. */
     SPOT_GONE,     /* Not just planned: this run deleted it, or found it missing. */
 } spot_planned_action;
 

@@ -11,7 +11,7 @@ typedef struct {
     spot_client *client; /* NULL while the provider's settings are unknown. */
     bool is_pulumi, is_strict;
     const char *max_bid_price; /* NULL for no limit. The run owns it. */
-    atomic_bool has_refreshed;
+    atomic_bool has_refreshed, has_planned;
     spot_record *record; /* See record.h. */
 } spot_run;
 

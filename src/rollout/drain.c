@@ -1,119 +1,220 @@
+/* A drain is a series of rounds. Each lists the cluster's nodes and pods anew, so it follows an
+ * autoscaler, a Job that finishes, and another drain. Start at spot_drain_pool. */
 #include "rollout/drain.h"
 
-#include "api/kube/wait.h"
+#include "api/cache/entries.h"
+#include "api/http/retry.h"
+#include "api/spot/pools.h"
+#include "rollout/draining.h"
+#include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
 
-enum { MOST_PODS_NAMED = 20 };
+#define PATIENCE (30 * TF_SECOND)
+#define LONGEST_PAUSE (2 * TF_SECOND)
+#define VOLUME_TIMEOUT (2 * TF_MINUTE)
 
-/* Marks our own cordons, so that a failed drain lifts those alone, a killed run's included. */
-#define MARK_PATH "metadata.annotations.terraform-provider-spot/cordoned"
+typedef enum { WAITED, ADVANCED, FINISHED } round_end;
 
-static spot_result set_cordon(const spot_api *api, const spot_cluster *cluster,
-                              const tf_value *node, bool on) {
-    const tf_value *patch =
-        tf_with_path(api->arena, &tf_null, "spec.unschedulable", on ? &tf_true : &tf_null);
-    patch = tf_with_path(api->arena, patch, MARK_PATH, tf_string(api->arena, on ? "true" : NULL));
-    spot_result result = spot_patch(api, (spot_collection){.plural = "nodes", .cluster = cluster},
-                                    spot_name_of(node), patch);
-    return spot_is_gone(result) ? spot_success(&tf_null) : result;
+/* SPOT_NOT_FOUND if there is no cluster to drain: it is going, or was never up. */
+static spot_result open_cluster(spot_draining *drain, const spot_api *api) {
+    if (drain->cluster.url) return spot_success(&tf_null);
+    spot_result result = spot_get_cloudspace_of(api, drain->request->target, drain->request->pool);
+    if (result.status != SPOT_OK) return result;
+    const char *first_ready = tf_text(tf_dig(result.body, "status.firstReadyTimestamp"));
+    bool was_ready = !tf_text_is_empty(first_ready) && !tf_text_starts_with(first_ready, "0001-");
+    if (spot_is_being_deleted(result.body) || (!spot_endpoint_of(result.body) && !was_ready))
+        return spot_failure(api->arena, SPOT_NOT_FOUND, "there is no cluster");
+    if (!spot_endpoint_of(result.body))
+        return spot_failure(api->arena, SPOT_TRANSIENT,
+                            "the cloudspace has been ready, but now shows no endpoint");
+    spot_cluster cluster;
+    result = spot_open_cluster(&cluster, api, result.body);
+    if (result.status == SPOT_OK)
+        drain->cluster = (spot_cluster){tf_copy_text(drain->arena, cluster.url),
+                                        tf_copy_text(drain->arena, cluster.ca_pem)};
+    return result;
 }
 
-/* A DaemonSet would only make its pod again, and a mirror pod belongs to the node itself. */
-static bool must_leave(const tf_value *pod) {
-    const char *phase = tf_text(tf_dig(pod, "status.phase"));
-    if (tf_text_equal(phase, "Succeeded") || tf_text_equal(phase, "Failed")) return false;
-    if (spot_annotation_of(pod, "kubernetes.io/config.mirror")) return false;
-    const tf_value *owners = tf_dig(pod, "metadata.ownerReferences");
-    for (size_t i = 0; i < owners->count; i++)
-        if (tf_text_equal(tf_text(tf_get(owners->items[i].value, "kind")), "DaemonSet"))
-            return false;
+/* Servers that have not joined and nodes that lack the label look alike, but for such a node. */
+static bool check_labels(spot_draining *drain) {
+    const tf_value *nodes = drain->census.nodes, *pool = drain->request->pool;
+    if ((int64_t)drain->census.own_nodes->count >= spot_servers_held(pool)) return true;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const tf_value *node = nodes->items[i].value;
+        const char *class = spot_label_of(node, SPOT_CLASS_LABEL),
+                   *own = tf_text(tf_dig(pool, "spec.serverClass"));
+        if (!spot_label_of(node, SPOT_POOL_LABEL) &&
+            !spot_label_of(node, "node-role.kubernetes.io/control-plane") &&
+            (!class || !own || tf_text_equal(class, own)))
+            return spot_end_drain(drain, SPOT_DRAIN_BLIND,
+                                  "had nodes that cannot be told from the others, since the node "
+                                  "%s lacks the label " SPOT_POOL_LABEL,
+                                  spot_name_of(node));
+    }
     return true;
 }
 
-/* Asks for the pod's eviction, and says why it is still there. */
-static const char *evict(const spot_api *api, const spot_cluster *cluster, const tf_value *pod) {
-    spot_result result =
-        spot_is_being_deleted(pod) ? spot_success(pod) : spot_evict_pod(api, cluster, pod);
-    const char *namespace = tf_text(tf_dig(pod, "metadata.namespace"));
-    const char *why = result.status == SPOT_OK ? "terminating"
-                      : result.code == 429     ? "held by a disruption budget"
-                                               : result.message;
-    return tf_format(api->arena, "%s/%s (%s)", namespace ? namespace : "", spot_name_of(pod), why);
+static round_end lose_sight(spot_draining *drain, const spot_api *api, spot_result result) {
+    drain->census.nodes = NULL;
+    drain->census.pod_count = 0;
+    if (!drain->blind_since) drain->blind_since = tf_now();
+    spot_check_for_teardown(drain, api);
+    drain->waiting_for =
+        tf_format(api->arena, "had nodes or pods that could not be read (%s)", result.message);
+    bool may_clear =
+        result.status == SPOT_TRANSIENT || result.status == SPOT_CANCELLED || result.code == 410;
+    if (!may_clear || drain->is_teardown || tf_now() - drain->blind_since >= SPOT_RETRY_SPAN)
+        spot_end_drain(drain, SPOT_DRAIN_BLIND, "%s", drain->waiting_for);
+    drain->is_down = may_clear;
+    return WAITED;
 }
 
-static const char *evict_all(const spot_api *api, const spot_cluster *cluster,
-                             const tf_value *nodes) {
-    const char *named = "";
-    size_t left = 0;
-    for (size_t i = 0; i < nodes->count; i++) {
-        spot_result pods = spot_list_pods(api, cluster, spot_name_of(nodes->items[i].value));
-        if (pods.status != SPOT_OK)
-            return tf_format(api->arena, "had pods that could not be listed (%s)", pods.message);
-        for (size_t j = 0; j < pods.body->count; j++) {
-            if (!must_leave(pods.body->items[j].value)) continue;
-            const char *pod = evict(api, cluster, pods.body->items[j].value);
-            if (++left <= MOST_PODS_NAMED) named = tf_text_list_add(api->arena, named, pod);
-        }
+static round_end run_round(spot_draining *drain, const spot_api *api) {
+    spot_drain_report *report = &drain->report;
+    spot_api reader = *api;
+    reader.retry_until = tf_now() + 15 * TF_SECOND;
+    drain->waiting_for = NULL;
+    spot_result result = spot_take_census(&drain->census, &reader, &drain->cluster,
+                                          drain->request->pool, !drain->has_begun);
+    if (result.status != SPOT_OK) return lose_sight(drain, api, result);
+    drain->blind_since = 0;
+    drain->is_down = false;
+    spot_check_for_teardown(drain, api);
+    /* What a killed run left must be undone too, if this one fails. */
+    for (size_t i = 0; i < drain->census.own_nodes->count; i++)
+        report->has_cordoned |= spot_is_left_cordoned(drain->census.own_nodes->items[i].value);
+    if (!drain->has_begun && (!check_labels(drain) || !spot_check_room_first(drain, api)))
+        return WAITED;
+
+    /* All are cordoned first, so that no pod moves from one of them to another. */
+    drain->has_begun = report->has_cordoned = true;
+    result = spot_cordon(&drain->throttle, api, &drain->cluster, drain->census.own_nodes);
+    if (result.status != SPOT_OK) {
+        drain->waiting_for =
+            tf_format(api->arena, "a node could not be cordoned (%s)", result.message);
+        if (spot_is_refusal(result))
+            spot_end_drain(drain, SPOT_DRAIN_REFUSED, "had a node that could not be cordoned (%s)",
+                           result.message);
+        return WAITED;
     }
-    return left ? tf_format(api->arena, "still ran %zu pods: %s%s", left, named,
-                            left > MOST_PODS_NAMED ? ", and more" : "")
-                : NULL;
+    spot_follow_scaling(drain, api);
+    if (!spot_check_replacements(drain, api)) return WAITED;
+    spot_evictions next = spot_next_evictions(api->arena, &drain->census, drain->is_teardown);
+    /* A pod may have landed between the census and a cordon. */
+    if (spot_evict(drain, api, next) || result.body->truth) return ADVANCED;
+    return next.is_done ? FINISHED : WAITED;
+}
+
+/* Drains of one cluster take turns, so that each counts the pods that the other has just evicted.
+ */
+static round_end take_turn(spot_draining *drain, const spot_api *api) {
+    spot_api brief = spot_limited(api, 15 * TF_SECOND);
+    spot_result result = open_cluster(drain, &brief);
+    if (result.status == SPOT_NOT_FOUND) return FINISHED;
+    if (result.status != SPOT_OK) return lose_sight(drain, api, result);
+    spot_cache_entry *turn =
+        spot_cache_entry_of(api->client, "drain", drain->cluster.url, sizeof *turn);
+    if (!spot_lock_by_deadline(&turn->lock, api))
+        return lose_sight(drain, api, spot_lock_timed_out());
+    round_end end = run_round(drain, api);
+    spot_deadline_unlock(&turn->lock);
+    return end;
 }
 
 typedef struct {
-    spot_target target;
-    bool has_no_ca;
-} draining;
+    const tf_value *nodes;
+    spot_phrases attached;
+} volume_check;
 
-/* One round. The autoscaler may add nodes meanwhile, so each round lists them again. */
-static const char *progress(const spot_api *api, const tf_value *pool, void *context) {
-    draining *work = context;
-    spot_cluster cluster;
-    spot_result nodes = spot_read_pool_nodes(&cluster, api, work->target, pool);
-    work->has_no_ca = nodes.status == SPOT_NO_CA;
-    if (nodes.status == SPOT_NOT_FOUND || work->has_no_ca) return NULL;
-    if (nodes.status != SPOT_OK)
-        return tf_format(api->arena, "had nodes that could not be read (%s)", nodes.message);
-    /* All are cordoned first, so that no pod moves from one of them to another. */
-    for (size_t i = 0; i < nodes.body->count; i++) {
-        const tf_value *node = nodes.body->items[i].value;
-        if (tf_dig(node, "spec.unschedulable")->truth) continue;
-        spot_result result = set_cordon(api, &cluster, node, true);
-        if (result.status != SPOT_OK)
-            return tf_format(api->arena, "had a node that could not be cordoned (%s)",
-                             result.message);
-    }
-    return evict_all(api, &cluster, nodes.body);
+static void note_volume(const tf_value *attachment, void *context) {
+    volume_check *work = context;
+    const char *node = tf_text(tf_dig(attachment, "spec.nodeName")),
+               *volume = tf_text(tf_dig(attachment, "spec.source.persistentVolumeName"));
+    if (node && !tf_is_null(tf_get(work->nodes, node)))
+        spot_add_phrase(&work->attached, "%s", volume ? volume : spot_name_of(attachment));
 }
 
-spot_result spot_drain_pool(const spot_api *api, spot_target target, const tf_value *pool) {
-    spot_result cloudspace = spot_get_cloudspace_of(api, target, pool);
-    if (spot_is_gone(cloudspace) ||
-        (cloudspace.status == SPOT_OK &&
-         (!spot_endpoint_of(cloudspace.body) || spot_is_being_deleted(cloudspace.body))))
-        return spot_success(&tf_null);
-    draining work = {.target = target};
-    spot_watch watch = {target, tf_format(api->arena, "pool \"%s\"", target.name), api->deadline,
-                        progress, .context = &work};
-    spot_wait wait = spot_watch_until(api, pool, &watch);
-    if (work.has_no_ca)
-        return spot_failure(api->arena, SPOT_NO_CA, "had a cluster that Spot supplies no CA for");
-    if (wait.end == SPOT_WAIT_DONE || spot_is_gone(wait.last_poll)) return spot_success(&tf_null);
-    return spot_failure(api->arena,
-                        wait.end == SPOT_WAIT_INTERRUPTED ? SPOT_CANCELLED : SPOT_TRANSIENT, "%s",
-                        wait.how_far);
+/* A volume that is attached when its server goes can take days to free. A DaemonSet's never
+ * detaches, so the wait has a bound. */
+static void await_volumes(spot_draining *drain, const spot_api *api) {
+    spot_collection attachments = {.plural = "volumeattachments",
+                                   .cluster = &drain->cluster,
+                                   .api_version = "storage.k8s.io/v1"};
+    spot_api bounded = spot_limited(api, VOLUME_TIMEOUT);
+    if (bounded.deadline > api->deadline) bounded.deadline = api->deadline;
+    spot_result result;
+    do {
+        volume_check work = {drain->census.own_nodes, {.arena = drain->arena}};
+        result = spot_list_each(&bounded, attachments, note_volume, &work);
+        if (result.status == SPOT_OK) drain->report.volumes = work.attached;
+    } while (result.status == SPOT_OK && drain->report.volumes.count &&
+             spot_sleep_within(&bounded, tf_now() + LONGEST_PAUSE));
+    if (tf_stopped() && !api->ignore_cancel)
+        spot_end_drain(drain, SPOT_DRAIN_INTERRUPTED, "had volumes that may still be attached");
 }
 
-spot_result spot_uncordon_pool(const spot_api *api, spot_target target, const tf_value *pool) {
-    spot_api brief = spot_limited(api, TF_MINUTE);
-    brief.ignore_cancel = true;
-    spot_cluster cluster;
-    spot_result nodes = spot_read_pool_nodes(&cluster, &brief, target, pool), result = nodes;
-    for (size_t i = 0; nodes.status == SPOT_OK && i < nodes.body->count; i++) {
-        const tf_value *node = nodes.body->items[i].value;
-        spot_result lifted =
-            tf_is_null(tf_dig(node, MARK_PATH)) ? nodes : set_cordon(&brief, &cluster, node, false);
-        if (lifted.status != SPOT_OK) result = lifted;
+static void finish(spot_draining *drain, const spot_api *api) {
+    for (size_t i = 0; i < drain->census.pod_count; i++) {
+        const spot_pod *pod = &drain->census.pods[i];
+        spot_add_phrase(&drain->report.passed_over, "%s/%s (%s)", pod->id.namespace, pod->id.name,
+                        pod->is_stuck ? "stuck terminating"
+                        : !pod->is_ready && pod->workload->keeps_unready
+                            ? "not Ready, and held by a budget"
+                            : "it came back to a cordoned node");
     }
-    return result;
+    if (drain->census.nodes && drain->census.own_nodes->count) await_volumes(drain, api);
+}
+
+static void run_rounds(spot_draining *drain, const spot_api *api) {
+    tf_millis pause = 0, logged_at = 0;
+    for (bool goes_on = true; goes_on;) {
+        spot_api round = spot_scratch(api);
+        tf_millis began = tf_now();
+        round_end end = take_turn(drain, &round);
+        const char *how_far =
+            drain->census.nodes ? spot_describe_drain(drain, round.arena) : drain->waiting_for;
+        if (end == FINISHED) finish(drain, &round);
+        goes_on = end != FINISHED && !drain->report.why;
+        if (goes_on && (!logged_at || tf_now() - logged_at >= TF_MINUTE)) {
+            tf_log(TF_LOG_INFO, "draining the pool \"%s\", which %s", drain->request->target.name,
+                   how_far);
+            logged_at = tf_now();
+        }
+        /* While it waits, a large cluster is being listed for half of the time at most. */
+        pause = end == ADVANCED ? 200 : pause < LONGEST_PAUSE ? pause + pause / 2 + 100 : pause;
+        tf_millis took = end == ADVANCED ? 0 : tf_now() - began;
+        if (goes_on && !spot_sleep_within(api, tf_now() + (took > pause ? took : pause)))
+            goes_on = spot_end_drain(
+                drain, tf_stopped() ? SPOT_DRAIN_INTERRUPTED : SPOT_DRAIN_TIMED_OUT, "%s", how_far);
+        tf_arena_free(round.arena);
+        drain->census.nodes = NULL;
+    }
+}
+
+spot_drain_report spot_drain_pool(const spot_api *api, const spot_drain_request *request) {
+    spot_phrases none = {.arena = api->arena};
+    tf_millis quarter = (api->deadline - tf_now()) / 4;
+    spot_draining drain = {.request = request,
+                           .arena = api->arena,
+                           .census.arena = api->arena,
+                           .report = {.bare_pods = none,
+                                      .local_data = none,
+                                      .stranded = none,
+                                      .passed_over = none,
+                                      .forced = none,
+                                      .volumes = none},
+                           .is_teardown = request->outlook == SPOT_CLOUDSPACE_GOES,
+                           .patience = quarter < PATIENCE ? quarter : PATIENCE};
+    if (spot_servers_held(request->pool)) run_rounds(&drain, api);
+
+    spot_drain_report report = drain.report;
+    bool may_go = request->outlook == SPOT_CLOUDSPACE_MAY_GO && !request->has_successor;
+    if (report.why && report.end != SPOT_DRAIN_INTERRUPTED &&
+        (drain.is_teardown || (may_go && drain.is_down))) {
+        report.cut_short = report.why;
+        report.why = NULL;
+        report.end = SPOT_DRAINED;
+    }
+    report.was_teardown = drain.is_teardown;
+    return report;
 }

@@ -1,9 +1,11 @@
 #include "rollout/nodes.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "api/kube/wait.h"
 #include "api/spot/pools.h"
+#include "api/wording.h"
 
 spot_result spot_get_cloudspace_of(const spot_api *api, spot_target target, const tf_value *pool) {
     target.collection.plural = "cloudspaces";
@@ -19,7 +21,8 @@ spot_result spot_read_pool_nodes(spot_cluster *cluster, const spot_api *api, spo
     return result.status == SPOT_OK ? spot_list_nodes(&brief, cluster, pool) : result;
 }
 
-spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_value *pool) {
+spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_value *pool,
+                             const char *since) {
     int64_t wanted = spot_servers_wanted(pool), ready = 0;
     spot_cluster cluster;
     spot_result nodes =
@@ -28,16 +31,25 @@ spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_v
     if (nodes.status != SPOT_OK)
         return spot_failure(api->arena, SPOT_TRANSIENT,
                             "had its servers, but its nodes could not be read (%s)", nodes.message);
-    for (size_t i = 0; i < nodes.body->count; i++)
-        ready += spot_node_takes_pods(nodes.body->items[i].value);
+    spot_phrases problems = {.arena = api->arena};
+    for (size_t i = 0; i < nodes.body->count; i++) {
+        const tf_value *node = nodes.body->items[i].value;
+        const char *joined = tf_text(tf_dig(node, "metadata.creationTimestamp"));
+        const char *problem = since && joined && strcmp(joined, since) < 0
+                                  ? NULL
+                                  : spot_node_problem(api, node, pool);
+        if (problem) spot_add_phrase(&problems, "%s (%s)", spot_name_of(node), problem);
+        ready += !problem;
+    }
     if (ready >= wanted) return nodes;
     return spot_failure(api->arena, SPOT_TRANSIENT,
-                        "had %" PRId64 " of %" PRId64 " nodes Ready, and %zu had joined", ready,
-                        wanted, nodes.body->count);
+                        "had %" PRId64 " of %s Ready, and %zu had joined%s%s", ready,
+                        spot_counted(api->arena, wanted, "node"), nodes.body->count,
+                        problems.count ? ". Not usable: " : "", spot_join_phrases(&problems));
 }
 
 static const char *progress(const spot_api *api, const tf_value *pool, void *target) {
-    return spot_check_nodes(api, *(spot_target *)target, pool).message;
+    return spot_check_nodes(api, *(spot_target *)target, pool, NULL).message;
 }
 
 spot_result spot_await_nodes(const spot_api *api, spot_target target) {

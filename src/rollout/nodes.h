@@ -1,7 +1,7 @@
 /* A pool's nodes, and the wait for them. Pools are API objects, and the arena owns the results. */
 #pragma once
 
-#include "api/cluster/cluster.h"
+#include "api/cluster/nodes.h"
 #include "api/kube/guarded_writes.h"
 
 #define SPOT_NODE_TIMEOUT (60 * TF_MINUTE)
@@ -12,7 +12,9 @@ spot_result spot_read_pool_nodes(spot_cluster *cluster, const spot_api *api, spo
                                  const tf_value *pool);
 
 /* A success once the wanted nodes can take pods. Otherwise SPOT_NO_CA, or SPOT_TRANSIENT with a
- * phrase such as "had 1 of 3 nodes Ready". */
-spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_value *pool);
+ * phrase such as "had 1 of 3 nodes Ready". A node that joined before `since`, an RFC 3339 time or
+ * NULL, counts whatever its state. */
+spot_result spot_check_nodes(const spot_api *api, spot_target target, const tf_value *pool,
+                             const char *since);
 /* Repeats that until the deadline of `api`. The message of any failure is such a phrase. */
 spot_result spot_await_nodes(const spot_api *api, spot_target target);

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "api/cluster/cluster.h"
+#include "api/cluster/nodes.h"
 #include "api/wording.h"
 #include "engine/names.h"
 #include "engine/wait.h"
@@ -39,12 +39,12 @@ static const spot_field fields[] = {
     {.name = "pool", .type = TF_STRING, .flags = OPTIONAL, .validate = spot_validate_name,
      .doc = "Only the nodes of the spot, on-demand or Autopilot pool with this `id`."},
     {.name = "min_ready", .type = TF_NUMBER, .flags = OPTIONAL, .validate = tf_validate_count,
-     .doc = "Wait until this many are Ready and not cordoned. Every plan waits for that too."},
+     .doc = "Wait until `ready_count` is this many. Every plan waits for that too."},
     {.name = "timeouts", .type = TF_OBJECT, .fields = timeout_fields, .flags = OPTIONAL,
      .doc = "Limits on waits."},
     NAMES_FIELD("Names of the nodes."),
     {.name = "ready_count", .type = TF_NUMBER, .flags = COMPUTED,
-     .doc = "How many are Ready and not cordoned."},
+     .doc = "How many can take pods: Ready, not cordoned, past their start-up taints, and with any GPUs registered."},
     {.name = "nodes", .type = TF_LIST, .fields = node_fields, .flags = COMPUTED,
      .doc = "The nodes."},
     {0},
@@ -53,10 +53,10 @@ static const spot_field fields[] = {
 
 static const tf_value *with_summary(tf_arena *arena, const tf_value *node) {
     const tf_value *summary =
-        TF_MAP_OF(arena, {"pool", tf_string(arena, spot_node_label(node, SPOT_POOL_LABEL))},
-                  {"class", tf_string(arena, spot_node_label(node, SPOT_CLASS_LABEL))},
-                  {"type", tf_string(arena, spot_node_label(node, SPOT_TYPE_LABEL))},
-                  {"ready", tf_bool(spot_node_is_ready(node))});
+        TF_MAP_OF(arena, {"pool", tf_string(arena, spot_label_of(node, SPOT_POOL_LABEL))},
+                  {"class", tf_string(arena, spot_label_of(node, SPOT_CLASS_LABEL))},
+                  {"type", tf_string(arena, spot_label_of(node, SPOT_TYPE_LABEL))},
+                  {"ready", tf_bool(spot_is_ready(node))});
     const tf_value *addresses = tf_dig(node, "status.addresses");
     for (size_t i = 0; i < addresses->count; i++) {
         const char *type = tf_text(tf_get(addresses->items[i].value, "type"));
@@ -93,14 +93,20 @@ static const char *progress(spot_op *op, const tf_value *cloudspace, const void 
     if (nodes.status != SPOT_OK)
         return tf_format(op->arena, "had nodes that could not be read (%s)", nodes.message);
     int64_t ready = 0, wanted = spot_count_at(*state, "min_ready");
+    spot_phrases problems = {.arena = op->arena};
     tf_builder summarised = {.arena = op->arena};
     for (size_t i = 0; i < nodes.body->count; i++) {
-        ready += spot_node_takes_pods(nodes.body->items[i].value);
+        const char *problem = spot_node_problem(&op->api, nodes.body->items[i].value, &tf_null);
+        if (problem)
+            spot_add_phrase(&problems, "%s (%s)", spot_name_of(nodes.body->items[i].value),
+                            problem);
+        ready += !problem;
         tf_push(&summarised, with_summary(op->arena, nodes.body->items[i].value));
     }
     if (ready < wanted)
-        return tf_format(op->arena, "had %" PRId64 " of %s Ready", ready,
-                         spot_counted(op->arena, wanted, "node"));
+        return tf_format(op->arena, "had %" PRId64 " of %s Ready%s%s", ready,
+                         spot_counted(op->arena, wanted, "node"),
+                         problems.count ? ". Not usable: " : "", spot_join_phrases(&problems));
     const tf_value *read =
         spot_with_objects(op, *state, "nodes", node_fields, tf_build(&summarised, TF_LIST));
     if (read)

@@ -28,7 +28,8 @@ typedef struct connection {
 struct spot_http {
     pthread_mutex_t lock; /* Guards the rest. */
     connection *idle;
-    X509_STORE *roots; /* NULL until the first TLS connection. */
+    X509_STORE *roots;    /* NULL until the first TLS connection. */
+    struct curl_blob pem; /* The same, once a cluster is reached through an https:// proxy. */
 };
 
 spot_http *spot_http_new(void) {
@@ -45,6 +46,7 @@ void spot_http_free(spot_http *http) {
         free(each);
     }
     X509_STORE_free(http->roots);
+    free(http->pem.data);
     curl_global_cleanup();
     free(http);
 }
@@ -76,6 +78,15 @@ static CURLcode use_shared_roots(CURL *easy, void *tls_context, void *context) {
     SSL_CTX_set1_cert_store(tls_context, http->roots);
     pthread_mutex_unlock(&http->lock);
     return CURLE_OK;
+}
+
+/* That callback cannot tell a proxy from the cluster behind it, which has a CA of its own. */
+static struct curl_blob *roots_as_pem(spot_http *http) {
+    pthread_mutex_lock(&http->lock);
+    if (!http->roots) http->roots = spot_load_trusted_roots();
+    if (!http->pem.data) http->pem.data = spot_roots_as_pem(&http->pem.len, http->roots);
+    pthread_mutex_unlock(&http->lock);
+    return &http->pem;
 }
 
 typedef struct {
@@ -129,6 +140,8 @@ static void set_options(transfer *work, const spot_api *api, const spot_http_req
     curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
     curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, NULL);
     curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, NULL);
+    if (request->ca_pem && tf_text_starts_with(work->proxy, "https://"))
+        curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO_BLOB, roots_as_pem(api->client->http));
     if (request->ca_pem) {
         /* libcurl compares this when it reuses a connection, which it would not do for a store. */
         struct curl_blob ca = {(void *)request->ca_pem, strlen(request->ca_pem), CURL_BLOB_COPY};
@@ -205,8 +218,10 @@ static spot_result result_of_error(tf_arena *arena, const transfer *work, CURLco
     if (outcome == CURLE_FILESIZE_EXCEEDED || work->reply.overflowed)
         return spot_failure(arena, SPOT_FAILED, "the reply is larger than the limit of 64 MiB");
     if (outcome == CURLE_PEER_FAILED_VERIFICATION && request->ca_pem)
-        return spot_failure(arena, SPOT_FAILED, "its certificate is not from the cluster's CA (%s)",
-                            cause);
+        return spot_failure(
+            arena, SPOT_FAILED, "its certificate is not from the cluster's CA%s (%s)",
+            tf_text_starts_with(work->proxy, "https://") ? ", or the proxy's is not trusted" : "",
+            cause);
     if (outcome == CURLE_PEER_FAILED_VERIFICATION)
         return spot_failure(arena, SPOT_FAILED,
                             "the server's certificate was refused (%s). If it comes from a private "

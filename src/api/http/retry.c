@@ -17,6 +17,15 @@ bool spot_back_off(spot_backoff *backoff, tf_millis retry_after, tf_millis deadl
     return next <= deadline && tf_sleep_until(next);
 }
 
+bool spot_sleep_within(const spot_api *api, tf_millis moment) {
+    if (api->deadline && api->deadline < moment) moment = api->deadline;
+    if (api->ignore_cancel)
+        tf_sleep_through_stop(moment);
+    else if (!tf_sleep_until(moment))
+        return false;
+    return !api->deadline || tf_now() < api->deadline;
+}
+
 tf_millis spot_real_time_left(const spot_api *api, tf_millis span) {
     const tf_millis shortest = 3 * TF_SECOND;
     if (api->deadline && api->deadline - tf_now() < span) span = api->deadline - tf_now();

@@ -16,6 +16,10 @@ tf_millis spot_next_pause(spot_backoff *backoff);
  * would come after `deadline`, or the provider is stopping. */
 bool spot_back_off(spot_backoff *backoff, tf_millis retry_after, tf_millis deadline);
 
+/* Sleeps until `moment`, or the deadline of `api` if that is sooner. False if the deadline has
+ * passed, or the provider is stopping and `api` does not ignore that. */
+bool spot_sleep_within(const spot_api *api, tf_millis moment);
+
 /* How long one step may take on the wall clock: `span`, or less if the deadline of `api` is nearer.
  * It is never under 3 s, so that a last try has a chance, also on a clock sped up for tests. */
 tf_millis spot_real_time_left(const spot_api *api, tf_millis span);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,4 +44,16 @@ X509_STORE *spot_load_trusted_roots(void) {
     tf_arena_free(arena);
     ERR_clear_error();
     return store;
+}
+
+char *spot_roots_as_pem(size_t *length, X509_STORE *store) {
+    BIO *text = tf_must(BIO_new(BIO_s_mem()));
+    STACK_OF(X509) *roots = tf_must(X509_STORE_get1_all_certs(store));
+    for (int i = 0; i < sk_X509_num(roots); i++) PEM_write_bio_X509(text, sk_X509_value(roots, i));
+    sk_X509_pop_free(roots, X509_free);
+    *length = BIO_ctrl_pending(text);
+    char *pem = tf_must(calloc(1, *length + 1));
+    BIO_read(text, pem, (int)*length);
+    BIO_free(text);
+    return pem;
 }

@@ -4,7 +4,8 @@
 #include "api/http/url.h"
 #include "tfplugin6/text.h"
 
-enum { MOST_PAGES = 2000, MOST_RESTARTS = 4 };
+/* Pods and nodes are several times as large as Spot's objects. */
+enum { MOST_PAGES = 2000, MOST_RESTARTS = 4, CLUSTER_PAGE_SIZE = 250 };
 
 static const char merge_patch_type[] = "application/merge-patch+json";
 
@@ -16,6 +17,10 @@ const char *spot_uid_of(const tf_value *object) { return tf_text(tf_dig(object, 
 
 const char *spot_annotation_of(const tf_value *object, const char *key) {
     return tf_text(tf_get(tf_dig(object, "metadata.annotations"), key));
+}
+
+const char *spot_label_of(const tf_value *object, const char *key) {
+    return tf_text(tf_get(tf_dig(object, "metadata.labels"), key));
 }
 
 bool spot_is_being_deleted(const tf_value *object) {
@@ -35,11 +40,11 @@ int64_t spot_count_at(const tf_value *object, const char *path) {
 }
 
 static const char *path_of(tf_arena *arena, spot_collection collection) {
-    if (collection.cluster) return tf_format(arena, "/api/v1/%s", collection.plural);
-    return collection.namespace
-               ? tf_format(arena, "/apis/" SPOT_API_VERSION "/namespaces/%s/%s",
-                           collection.namespace, collection.plural)
-               : tf_format(arena, "/apis/" SPOT_API_VERSION "/%s", collection.plural);
+    const char *version = collection.cluster ? collection.api_version : SPOT_API_VERSION;
+    const char *root = version ? tf_format(arena, "/apis/%s", version) : "/api/v1";
+    return collection.namespace ? tf_format(arena, "%s/namespaces/%s/%s", root,
+                                            collection.namespace, collection.plural)
+                                : tf_format(arena, "%s/%s", root, collection.plural);
 }
 
 static spot_result send_for_object(const spot_api *api, spot_collection collection,
@@ -124,7 +129,8 @@ static spot_result attempt_page(const spot_api *api, void *context) {
 
 spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection collection) {
     char *path = tf_format(api->arena, "%s?limit=%d%s%s", path_of(api->arena, collection),
-                           SPOT_PAGE_SIZE, page->next ? "&continue=" : "",
+                           collection.cluster ? CLUSTER_PAGE_SIZE : SPOT_PAGE_SIZE,
+                           page->next ? "&continue=" : "",
                            page->next ? spot_url_escape(api->arena, page->next) : "");
     if (collection.selector) path = tf_format(api->arena, "%s&%s", path, collection.selector);
     spot_request request = {.method = "GET", .cluster = collection.cluster, .path = path};
@@ -145,22 +151,33 @@ spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection
     return spot_success(tf_build(&objects, TF_LIST));
 }
 
-static spot_result list_from_start(const spot_api *api, spot_collection collection) {
-    tf_builder objects = {.arena = api->arena};
+spot_result spot_list_each(const spot_api *api, spot_collection collection,
+                           void (*visit)(const tf_value *object, void *context), void *context) {
     spot_page page = {0};
     for (int pages = 0; pages < MOST_PAGES; pages++) {
         spot_api scratch = spot_scratch(api);
-        spot_result result =
-            spot_result_copy(api->arena, spot_list_page(&page, &scratch, collection));
+        spot_result result = spot_list_page(&page, &scratch, collection);
+        for (size_t i = 0; result.status == SPOT_OK && i < result.body->count; i++)
+            visit(result.body->items[i].value, context);
+        result.body = &tf_null;
+        result = spot_result_copy(api->arena, result);
         page.next = tf_copy_text(api->arena, page.next);
         tf_arena_free(scratch.arena);
-        if (result.status != SPOT_OK) return result;
-        for (size_t i = 0; i < result.body->count; i++)
-            tf_push(&objects, result.body->items[i].value);
-        if (!page.next) return spot_success(tf_build(&objects, TF_LIST));
+        if (result.status != SPOT_OK || !page.next) return result;
     }
     return spot_failure(api->arena, SPOT_FAILED, "the list of %s is over the limit of %d pages",
                         collection.plural, MOST_PAGES);
+}
+
+static void keep(const tf_value *object, void *context) {
+    tf_builder *objects = context;
+    tf_push(objects, tf_clone(objects->arena, object));
+}
+
+static spot_result list_from_start(const spot_api *api, spot_collection collection) {
+    tf_builder objects = {.arena = api->arena};
+    spot_result result = spot_list_each(api, collection, keep, &objects);
+    return result.status == SPOT_OK ? spot_success(tf_build(&objects, TF_LIST)) : result;
 }
 
 spot_result spot_list(const spot_api *api, spot_collection collection) {

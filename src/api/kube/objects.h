@@ -9,8 +9,9 @@
 
 typedef struct {
     const char *plural;
-    const char *namespace;       /* NULL for the catalogue, which belongs to no organisation. */
-    const spot_cluster *cluster; /* If set, a core collection of that cluster, such as its nodes. */
+    const char *namespace;       /* NULL for the catalogue, and for all of a cluster. */
+    const spot_cluster *cluster; /* If set, a collection of that cluster, such as its nodes. */
+    const char *api_version;     /* In a cluster, such as "apps/v1". NULL for the core group. */
     const char *selector;        /* For a list: a query parameter, already escaped. May be NULL. */
 } spot_collection;
 
@@ -36,10 +37,15 @@ spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection
 /* Every page, starting again if a page's token expires. */
 spot_result spot_list(const spot_api *api, spot_collection collection);
 
+/* Shows each object to `visit`, and keeps none: it lasts only for that call. */
+spot_result spot_list_each(const spot_api *api, spot_collection collection,
+                           void (*visit)(const tf_value *object, void *context), void *context);
+
 /* Each is NULL if the object has none. */
 const char *spot_name_of(const tf_value *object);
 const char *spot_uid_of(const tf_value *object);
 const char *spot_annotation_of(const tf_value *object, const char *key);
+const char *spot_label_of(const tf_value *object, const char *key);
 bool spot_is_being_deleted(const tf_value *object);
 /* The host of a cloudspace's Kubernetes API, or NULL until its control plane is up. */
 const char *spot_endpoint_of(const tf_value *cloudspace);

@@ -125,3 +125,9 @@ spot_result spot_price_percentiles(const spot_api *api) {
 spot_result spot_comparable_prices(const spot_api *api) {
     return spot_fetch_once(api, "comparables", "", spot_fetch_public, "/comparable_prices.json");
 }
+
+bool spot_class_has_gpus(const tf_value *server_class) {
+    const tf_value *gpus = tf_dig(server_class, "spec.resources.gpu");
+    return tf_text_equal(tf_text(tf_dig(server_class, "spec.category")), "GPU") ||
+           (!tf_is_empty(gpus) && !tf_text_equal(gpus->text, "0"));
+}

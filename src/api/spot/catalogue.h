@@ -13,6 +13,7 @@ spot_result spot_regions(const spot_api *api);
 spot_result spot_server_classes(const spot_api *api);
 /* Null if there is none of that name. */
 const tf_value *spot_find_named(const tf_value *objects, const char *name);
+bool spot_class_has_gpus(const tf_value *server_class);
 
 /* A map, never empty, from each Kubernetes version to the list of those that it can upgrade to. */
 spot_result spot_version_matrix(const spot_api *api);

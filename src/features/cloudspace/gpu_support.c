@@ -1,5 +1,5 @@
 /* Whether a cloudspace can run GPU servers, and the check of a pool that needs that. */
-#include "engine/money.h"
+#include "api/spot/catalogue.h"
 #include "engine/record.h"
 #include "engine/risk.h"
 #include "features/common/parent_settings.h"
@@ -22,17 +22,11 @@ static void note_setting(spot_op *op, const tf_change *change) {
 
 const spot_feature spot_gpu_support = {.fields = fields, .check_plan = note_setting};
 
-static bool has_gpus(tf_arena *arena, const tf_value *class) {
-    const tf_value *gpus = tf_dig(class, "spec.resources.gpu");
-    return tf_text_equal(tf_text(tf_dig(class, "spec.category")), "GPU") ||
-           (!tf_is_empty(gpus) && !tf_text_equal(spot_price_in(arena, gpus), "0"));
-}
-
 static void check_pool(spot_op *op, const tf_change *change) {
     const char *name = tf_text(op->plan.replaces ? tf_get(change->planned, "server_class")
                                                  : spot_newly_planned(change, "server_class"));
     if (!name || op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
-        !has_gpus(op->arena, spot_server_class_advisory(op, name)))
+        !spot_class_has_gpus(spot_server_class_advisory(op, name)))
         return;
     spot_parent_setting enabled = spot_setting_of_parent(op, change, &fields[0]);
     if (enabled.name && !enabled.value->truth)

@@ -4,26 +4,8 @@
 #include <string.h>
 
 #include "api/spot/pools.h"
+#include "engine/record.h"
 #include "engine/wait.h"
-#include "features/feature_list.h"
-#include "rollout/drain.h"
-
-// clang-format off
-static const spot_field fields[] = {
-    {.name = "drain_before_delete", .type = TF_BOOL, .flags = PROVIDER_ONLY,
-     .default_value = &tf_false,
-     .doc = "Before the pool is deleted, cordon its nodes and evict their pods, within "
-            "`timeouts.delete`. It must be applied before the change that deletes the pool. The "
-            "default is `false`."},
-    {0},
-};
-// clang-format on
-
-const spot_feature spot_drain = {.fields = fields};
-
-bool spot_drains(const spot_op *op, const tf_value *state) {
-    return spot_get_if_declared(op, state, "drain_before_delete")->truth;
-}
 
 /* The delete of a deposed or a removed pool goes by its state, which no edit can reach. */
 static bool is_skipped(const spot_op *op) {
@@ -31,47 +13,113 @@ static bool is_skipped(const spot_op *op) {
     return spot_is_being_deleted(op->live) || (names && strstr(names, op->name));
 }
 
+static bool is_going(const void *op, const char *plural, const char *name) {
+    spot_planned_action action = spot_action_for(op, plural, name);
+    return action == SPOT_DELETING || action == SPOT_GONE;
+}
+
+static const char *with_paragraph(tf_arena *arena, const char *text, const char *lead,
+                                  const spot_phrases *phrases) {
+    return phrases->count
+               ? tf_format(arena, "%s\n\n%s: %s.", text, lead, spot_join_phrases(phrases))
+               : text;
+}
+
+static void warn_of_losses(spot_op *op, const spot_drain_report *report) {
+    tf_arena *arena = op->arena;
+    const char *text =
+        report->cut_short
+            ? tf_format(arena, "\n\nIt was deleted all the same, though it %s.", report->cut_short)
+            : "";
+    if (report->was_teardown)
+        text = tf_format(arena,
+                         "\n\nNo pool is to stay in its cloudspace, so its pods were ended all at "
+                         "once, whatever their budgets.%s",
+                         text);
+    text =
+        with_paragraph(arena, text, "These had nowhere to go, and stay pending until there is room",
+                       &report->stranded);
+    text =
+        with_paragraph(arena, text, "Nothing will make these bare pods again", &report->bare_pods);
+    text =
+        with_paragraph(arena, text, "The emptyDir data of these pods is gone", &report->local_data);
+    text = with_paragraph(arena, text, "These pods were left to end with their nodes",
+                          &report->passed_over);
+    text = with_paragraph(arena, text,
+                          "These pods were stuck on dead nodes, and were deleted by force",
+                          &report->forced);
+    text = with_paragraph(arena, text, "These volumes were still attached", &report->volumes);
+    if (*text)
+        tf_warning(op->call, NULL, "What the drain could not keep", "In the drain of the %s:%s",
+                   spot_subject(op), text);
+}
+
+static spot_drain_report drain(spot_op *op, const spot_api *api, bool has_successor,
+                               spot_cloudspace_outlook outlook) {
+    spot_drain_request request = {spot_target_of(op), op->live, has_successor, outlook,
+                                  is_going,           op};
+    spot_drain_report report = spot_drain_pool(api, &request);
+    warn_of_losses(op, &report);
+    return report;
+}
+
 void spot_report_uncordon(spot_op *op) {
     spot_result result = spot_uncordon_pool(&op->api, spot_target_of(op), op->live);
+    const char *nodes = tf_format(op->arena, "-l '%s'", spot_pool_selector(op->arena, op->live));
     tf_add_to_error(
         op->call,
         result.status == SPOT_OK
             ? "The pool is kept, and its nodes are uncordoned."
             : tf_format(op->arena,
-                        "The pool is kept, but its nodes may still be cordoned (%s). Run: kubectl "
-                        "uncordon -l '" SPOT_POOL_LABEL " in (%s)'",
-                        result.message,
-                        tf_join_texts(op->arena, spot_node_pool_names(op->arena, op->live))));
+                        "The pool is kept, but its nodes may still be cordoned (%s). Run:\n\n%s",
+                        result.message, spot_uncordon_commands(op->arena, nodes)));
 }
 
-bool spot_drain_if_asked(spot_op *op, const tf_value *state) {
+bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor) {
+    static const struct {
+        const char *when, *advice;
+    } wording[] = {
+        [SPOT_DRAIN_TIMED_OUT] = {"When timeouts.delete ran out, the",
+                                  "Run again to carry on. If it is stuck, mend those pods or relax "
+                                  "their budgets first."},
+        [SPOT_DRAIN_INTERRUPTED] = {"When the run was interrupted, the", "Run again to carry on."},
+        [SPOT_DRAIN_NO_ROOM] =
+            {"The",
+             "Make room with more or larger nodes, or scale those workloads down, and run again."},
+        [SPOT_DRAIN_REFUSED] = {"The", "Put that right in the cluster, and run again."},
+        [SPOT_DRAIN_BLIND] =
+            {"The", "So there is no telling what runs on it. Run again once that is mended."},
+    };
     if (!spot_drains(op, state) || is_skipped(op)) return true;
-    spot_result result = spot_drain_pool(&op->api, spot_target_of(op), op->live);
-    if (result.status == SPOT_OK) return true;
+    spot_drain_report report = drain(op, &op->api, has_successor, spot_outlook_for_delete(op));
+    if (report.end == SPOT_DRAINED) return true;
+    bool has_stop = report.why[strlen(report.why) - 1] == '.';
     tf_error(op->call, NULL, "The pool could not be drained",
-             "When %s, the %s %s. Make room for the pods or relax their budgets, and run again. To "
-             "delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",
-             result.status == SPOT_CANCELLED ? "the run was interrupted" : "the drain ended",
-             spot_subject(op), result.message, op->name);
-    spot_report_uncordon(op);
+             "%s %s %s%s\n\n%s To delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",
+             wording[report.end].when, spot_subject(op), report.why, has_stop ? "" : ".",
+             wording[report.end].advice, op->name);
+    if (report.has_cordoned) spot_report_uncordon(op);
     return false;
 }
 
-bool spot_drain_new_pool(spot_op *op, const tf_value *planned) {
-    if (!spot_find_field(op->kind->fields, fields[0].name) || !op->live ||
-        !spot_servers_held(op->live) || is_skipped(op))
+bool spot_drain_new_pool(spot_op *op, const tf_value *planned, bool has_old_pool) {
+    if (!spot_find_field(op->kind->fields, "drain_before_delete") || !op->live || is_skipped(op))
         return true;
     spot_cluster cluster;
     spot_api api = op->api;
-    if (!spot_drains(op, planned) &&
-        spot_read_pool_nodes(&cluster, &api, spot_target_of(op), op->live).status != SPOT_OK)
+    /* With no drain asked for, the provider may have no access to the cluster at all. */
+    bool is_asked = spot_drains(op, planned);
+    if (!is_asked &&
+        (!spot_servers_held(op->live) ||
+         spot_read_pool_nodes(&cluster, &api, spot_target_of(op), op->live).status != SPOT_OK))
         return true;
     api.deadline = spot_delete_deadline(planned);
-    spot_result result = spot_drain_pool(&api, spot_target_of(op), op->live);
-    if (result.status == SPOT_OK) return true;
-    tf_add_to_error(op->call,
-                    tf_format(op->arena, "It could not be drained to be deleted again: it %s.",
-                              result.message));
-    spot_report_uncordon(op);
+    api.ignore_cancel = tf_stopped();
+    spot_drain_report report = drain(op, &api, has_old_pool, SPOT_CLOUDSPACE_STAYS);
+    if (report.end == SPOT_DRAINED || (report.end == SPOT_DRAIN_BLIND && !is_asked)) return true;
+    tf_add_to_error(
+        op->call,
+        tf_format(op->arena, "It could not be drained to be deleted again: it %s.", report.why));
+    if (report.has_cordoned) spot_report_uncordon(op);
     return false;
 }

@@ -1,5 +1,8 @@
 /* A won server becomes a node only much later. This waits for the nodes themselves, in the
  * cluster's own Kubernetes API. */
+#include <time.h>
+
+#include "api/spot/pools.h"
 #include "features/feature_list.h"
 #include "features/replacement/pool_replacement.h"
 #include "rollout/nodes.h"
@@ -7,7 +10,7 @@
 // clang-format off
 static const spot_field fields[] = {
     {.name = "wait_for_nodes", .type = TF_BOOL, .flags = PROVIDER_ONLY, .default_value = &tf_false,
-     .doc = "After a create or a change, wait until the wanted nodes are Ready in the cluster. "
+     .doc = "After a create, or a change that needs more nodes, wait until they can take pods. "
             "That makes the default timeout `60m`. The default is `false`."},
     {0},
 };
@@ -34,9 +37,21 @@ static void check_plan(spot_op *op, const tf_change *change) {
                       result.message));
 }
 
+/* In an update, op->live is the pool as it was before the patch. */
+static bool needs_new_nodes(const spot_op *op, const tf_value *pool) {
+    return spot_servers_wanted(pool) > spot_servers_held(op->live) ||
+           !tf_equal(spot_node_pool_names(op->arena, pool),
+                     spot_node_pool_names(op->arena, op->live));
+}
+
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
     if (!op->api.client || !wants_wait(change->planned)) return NULL;
-    spot_result nodes = spot_check_nodes(&op->api, spot_target_of(op), pool);
+    bool is_update = !tf_is_null(change->prior);
+    if (is_update && !needs_new_nodes(op, pool)) return NULL;
+    /* The nodes that it already had are not this change's concern. */
+    int64_t written = time(NULL) - tf_real_span(tf_now() - op->live_at) / TF_SECOND;
+    spot_result nodes = spot_check_nodes(&op->api, spot_target_of(op), pool,
+                                         is_update ? tf_timestamp(op->arena, written) : NULL);
     if (nodes.status != SPOT_NO_CA) return nodes.message;
     spot_fail_to(op, "watch the nodes of", nodes,
                  "Use wait_until_ready in place of wait_for_nodes.");

@@ -15,7 +15,7 @@ static void note_deletion(const spot_op *op, const tf_value *state) {
     const tf_value *earlier = spot_deleted_holder(op, key);
     if (!earlier || !spot_is_successor(earlier, op->live))
         spot_note_deleted_holder(op, key, op->live);
-    if (spot_key_of(op->live)) spot_set_action(op, op->name, SPOT_DELETING);
+    spot_set_action(op, op->name, SPOT_DELETING);
 }
 
 /* After a killed run, the CLI can delete a pool whose successor nobody has waited for. */
@@ -44,13 +44,28 @@ static bool await_successor(spot_op *op, const tf_value *state) {
                spot_subject(op), next.name, ready.message);
 }
 
+/* In an apply, Terraform plans the delete of a deposed pool again, and of no other. Pulumi has
+ * planned the replacement in the same process, and made it unless it deletes first. */
+static bool was_replaced(const spot_op *op) {
+    spot_planned_action action = spot_action_for(op, op->kind->plural, op->name);
+    return action == SPOT_DESTROYED || (action == SPOT_REPLACED && op->plan.phase == SPOT_APPLYING);
+}
+
+static bool has_keyed_successor(const spot_op *op, const tf_value *state) {
+    if (!spot_drains(op, state) || !spot_key_of(op->live)) return false;
+    const tf_value *successor = spot_unfinished_successor(op, &op->api);
+    return successor && !tf_is_null(successor) &&
+           spot_action_for(op, op->kind->plural, spot_name_of(successor)) != SPOT_GONE;
+}
+
 bool spot_delete_pool(spot_op *op, const tf_value *state) {
     /* 1. Keep it if its replacement failed, or under strict has not been made. */
     if (!spot_check_strict_delete(op, state) || !spot_check_no_failed_successor(op, state))
         return false;
+    bool has_successor = was_replaced(op) || has_keyed_successor(op, state);
     note_deletion(op, state);
     /* 2. Wait for a successor's nodes, and move the pods. */
-    if (!await_successor(op, state) || !spot_drain_if_asked(op, state)) return false;
+    if (!await_successor(op, state) || !spot_drain_if_asked(op, state, has_successor)) return false;
     /* 3. Delete it, or else let its nodes take pods again. */
     bool is_kept;
     if (spot_delete_object(op, state, &is_kept)) return true;

@@ -34,8 +34,8 @@ static bool still_stands(const spot_op *op, const tf_value *pool) {
 }
 
 /* Adds the outcome to the error. False if the pool is still there, and is not being deleted. */
-static bool delete_again(spot_op *op, const tf_value *planned) {
-    if (!spot_drain_new_pool(op, planned)) return false;
+static bool delete_again(spot_op *op, const tf_value *planned, bool has_old_pool) {
+    if (!spot_drain_new_pool(op, planned, has_old_pool)) return false;
     op->api = spot_limited(&op->api, tf_stopped() ? 30 * TF_SECOND : SPOT_DEFAULT_TIMEOUT);
     spot_result result = spot_try_delete(op, planned);
     const char *subject = spot_subject(op), *outcome;
@@ -71,7 +71,7 @@ bool spot_roll_back(spot_op *op, const tf_value *planned, const tf_value *predec
                   (op->live && !spot_servers_held(op->live)) || may_replace_another(op);
     if (has_old_pool && op->live && spot_autoscales(op->live))
         tf_add_to_error(op->call, "It has taken the autoscaling over already, so it is kept.");
-    else if (can_go && delete_again(op, planned))
+    else if (can_go && delete_again(op, planned, has_old_pool))
         return false;
 
     /* With no state, the CLI goes back to the old pool, and the next create finds this one. */
