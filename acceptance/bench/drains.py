@@ -126,7 +126,8 @@ def drain_pace(directory, report):
         drained.get_ready(LATENCY)
         seconds, fewest = way(drained), drained.cluster.fewest()
         of_set = fewest.pop("s")
-        figures = f"{seconds:.1f} s; fewest available of 3: Deployments {min(fewest.values())}, StatefulSet {of_set}"
+        lows = f"Deployments {min(fewest.values())}, StatefulSet {of_set}"
+        figures = f"{seconds:.1f} s; fewest available of 3: {lows}"
         report(
             f"{workloads} Deployments and a StatefulSet, {way.__name__.replace('_', ' ')}", figures
         )

@@ -150,4 +150,6 @@ def test_a_cluster_behind_a_proxy_that_speaks_tls(tmp_path, account, proxy):
             f"spot.test:{account.environment['NGPC_APISERVER'].rpartition(':')[2]}"
         )
         account.change("cloudspaces", "prod/status", status=status)
-        assert "not from the cluster's CA" in plugin.read_data("spot_nodes", **config)[1]
+        account.forget_requests()
+        assert "SSL" in plugin.read_data("spot_nodes", **config)[1]
+        assert len(proxy.seen) > 1 and account.requests("GET", "nodes") == []
