@@ -1,5 +1,6 @@
 /* An API reply, read as an error page and as an object of each kind. */
 #include "api/http/reply.h"
+#include "engine/state.h"
 #include "fuzz/fuzz.h"
 #include "kinds/kinds.h"
 #include "value/codec.h"
@@ -18,7 +19,7 @@ static void fuzz(tf_arena *arena, const char *input, size_t length) {
         const tf_value *state =
             spot_decode_all(&problem, arena, op.kind->fields, reply.body, &tf_empty_map);
         if (!state) continue;
-        FOR_EACH_HOOK (feature, op.kind, derive) state = feature->derive(&op, state);
+        spot_with_derived(&op, state);
         tf_attribute type = {.type = TF_OBJECT,
                              .attributes = spot_attributes_of(arena, op.kind->fields)};
         REQUIRE(tf_conform(&problem, arena, &type, state));
