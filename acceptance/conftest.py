@@ -38,7 +38,9 @@ def pytest_addoption(parser):
         help="run each scenario on one of each pair of CLIs; the two halves together cover all",
     )
     parser.addoption(
-        "--sample", action="store_true", help="run a seeded third of each sweep's cases"
+        "--sample",
+        action="store_true",
+        help="leave out the slow tests, and two in three of each sweep's cases",
     )
 
 
@@ -91,8 +93,10 @@ def pytest_collection_modifyitems(config, items):
     cases = collections.Counter()
 
     def is_in_sample(item):
-        if not (config.getoption("sample") and item.get_closest_marker("sweep")):
+        if not config.getoption("sample"):
             return True
+        if not item.get_closest_marker("sweep"):
+            return not item.get_closest_marker("slow")
         cases[item.originalname] += 1
         return cases[item.originalname] % 3 == draw(item.originalname, 3)
 

@@ -7,6 +7,7 @@
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "kinds/kinds.h"
+#include "nodegroup/schema.h"
 #include "sources/sources.h"
 
 // clang-format off
@@ -28,6 +29,11 @@ static const tf_attribute setting_attributes[] = {
     {.name = "strict", .type = TF_BOOL, .flags = TF_OPTIONAL,
      .description = "Makes the warnings about a change's nodes or money errors, for pipelines "
                     "that approve automatically."},
+    {.name = "skip_cluster_tls_verify", .type = TF_BOOL, .flags = TF_OPTIONAL,
+     .description = "If Spot supplies no CA for a cloudspace, wait for its nodes and drain them "
+                    "without verifying its certificate. Whoever can intercept that traffic gets "
+                    "your Spot session. A CA that Spot does supply is always used. The default is "
+                    "`false`."},
     {0},
 };
 
@@ -49,11 +55,13 @@ static const spot_source *const sources[] = {
 
 /* Returns NULL after reporting why the settings cannot be used. */
 static spot_client *client_for(tf_call *call, const tf_value *config) {
-    spot_settings settings = {.token = tf_text(tf_get(config, "token")),
-                              .api_url = tf_text(tf_get(config, "api_url")),
-                              .auth_url = tf_text(tf_get(config, "auth_url")),
-                              .prices_url = tf_text(tf_get(config, "prices_url")),
-                              .client_id = tf_text(tf_get(config, "client_id"))};
+    spot_settings settings = {
+        .token = tf_text(tf_get(config, "token")),
+        .api_url = tf_text(tf_get(config, "api_url")),
+        .auth_url = tf_text(tf_get(config, "auth_url")),
+        .prices_url = tf_text(tf_get(config, "prices_url")),
+        .client_id = tf_text(tf_get(config, "client_id")),
+        .trusts_cluster_without_ca = tf_get(config, "skip_cluster_tls_verify")->truth};
     spot_settings_problem problem;
     if (spot_settings_complete(&settings, &problem, call->arena)) return spot_client_new(&settings);
     tf_error(call, NULL,
@@ -89,7 +97,7 @@ static tf_source source_of(tf_arena *arena, const spot_source *source) {
 tf_provider spot_provider(tf_arena *arena) {
     size_t kind_count = 0;
     while (spot_kinds[kind_count]) kind_count++;
-    tf_resource *resources = TF_NEW(arena, tf_resource, kind_count + 2);
+    tf_resource *resources = TF_NEW(arena, tf_resource, kind_count + 3);
     tf_source *data_sources = TF_NEW(arena, tf_source, kind_count + TF_COUNT(sources) + 1);
     for (size_t i = 0; i < kind_count; i++) {
         const spot_kind *kind = spot_kind_assemble(arena, spot_kinds[i]);
@@ -97,6 +105,7 @@ tf_provider spot_provider(tf_arena *arena) {
         data_sources[i] = spot_data_source_of(arena, kind);
     }
     resources[kind_count] = spot_kubeconfig_resource(arena);
+    resources[kind_count + 1] = spot_nodegroup_resource(arena);
     for (size_t i = 0; i < TF_COUNT(sources); i++)
         data_sources[kind_count + i] = source_of(arena, sources[i]);
     tf_source *ephemeral_resources = TF_NEW(arena, tf_source, 2);

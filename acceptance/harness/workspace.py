@@ -231,11 +231,17 @@ class Workspace:
 
     def tracked(self):
         """As Account.names, from state."""
-        return {
-            (address.partition(".")[0].removeprefix("spot_") + "s", instance["attributes"]["id"])
-            for address, instance in self.instances().items()
-            if address.startswith("spot_") and not address.startswith("spot_kubeconfig")
-        }
+        found = set()
+        for address, instance in self.instances().items():
+            kind, attributes = address.partition(".")[0], instance["attributes"]
+            if kind == "spot_nodegroup":
+                plurals = {False: "spotnodepools", True: "ondemandnodepools"}
+                found |= {
+                    (plurals[each["on_demand"]], each["name"]) for each in attributes["pools"]
+                }
+            elif kind.startswith("spot_") and kind != "spot_kubeconfig":
+                found.add((kind.removeprefix("spot_") + "s", attributes["id"]))
+        return found
 
     def pools(self):
         return {name for plural, name in self.tracked() if plural.endswith("pools")}

@@ -81,6 +81,20 @@ def run_life_cycle(cluster: Cluster) -> None:
         cluster.run("import", "spot_spotnodepool.x", cluster.pool_path.rpartition("/")[2])
         cluster.run("apply", "-auto-approve")
         cluster.run("plan", "-detailed-exitcode")
+    with step("move it to a node group"):
+        cluster.configure(raised, rotation="1")
+        cluster.run("apply", "-auto-approve")
+        cluster.run("plan", "-detailed-exitcode")
+        if cluster.pool_paths() != [cluster.pool_path]:
+            raise LiveError("the pool was replaced")
+    with step("rotate the group's nodes"):
+        cluster.configure(raised, rotation="2")
+        cluster.run("apply", "-auto-approve")
+        cluster.run("plan", "-detailed-exitcode")
+        pools = cluster.pool_paths()
+        if len(pools) != 1 or cluster.pool_path in pools:
+            raise LiveError(f"one new pool should be left, and there are: {', '.join(pools)}")
+        [cluster.pool_path] = pools
 
 
 def passes_check(cluster: Cluster) -> bool:

@@ -90,8 +90,8 @@ class Cluster:
     name: str = field(default_factory=lambda: f"live-test-{secrets.token_hex(6)}")
     pool_path: str = ""  # Of the pool that the CLI made. Some rules add others.
 
-    def configure(self, bid: Decimal | None) -> None:
-        """With no bid, the cloudspace alone."""
+    def configure(self, bid: Decimal | None, rotation: str | None = None) -> None:
+        """With no bid, the cloudspace alone. With a rotation, a node group takes the pool over."""
         waits = {"timeouts": dict.fromkeys(("create", "update", "delete"), f"{self.minutes}m")}
         cloudspace = {
             "name": self.name,
@@ -110,9 +110,14 @@ class Cluster:
                 "server_class": self.offer.name,
                 "bid_price": str(bid),
                 "desired_server_count": 1,
-                "wait_for_nodes": True,
             }
-            blocks["resource"]["spot_spotnodepool"] = {"x": pool | waits}
+            if rotation:
+                group = pool | waits | {"rotation_trigger": rotation}
+                blocks["resource"]["spot_nodegroup"] = {"x": group}
+                blocks["moved"] = [{"from": "spot_spotnodepool.x", "to": "spot_nodegroup.x"}]
+            else:
+                pool["wait_for_nodes"] = True
+                blocks["resource"]["spot_spotnodepool"] = {"x": pool | waits}
         (self.directory / "main.tf.json").write_text(json.dumps(blocks))
 
     def run(self, verb: str, *arguments: str) -> None:

@@ -117,6 +117,7 @@ def test_the_demo_leaves_nothing_behind(tmp_path):
         ROOT / "scripts/demo", env=os.environ | {"TMPDIR": str(tmp_path)}, stdin=subprocess.DEVNULL
     )
     steps = ["2 added, 0 changed", "0 added, 1 changed", "No changes.", "2 destroyed"]
+    steps += ["will be rotated", "web: 3 available now. Since it had 3, the fewest was 2."]
     assert [step for step in steps if step not in output] == []
     assert list(tmp_path.iterdir()) == []
     running = subprocess.run(

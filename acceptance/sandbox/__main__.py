@@ -13,7 +13,7 @@ import threading
 import time
 from pathlib import Path
 
-from . import catalogue, crds, market
+from . import catalogue, commands, crds
 from .control import Control, environment
 from .control_plane import control_plane
 from .controller import Controller
@@ -43,7 +43,7 @@ def user_environment(
     org.switches.delay = 1
     control = Listener(gateway.identity.server_context(), Control(gateway, controller).route)
     address = f"{control.server_port} {org.namespace} {gateway.kube.token}"
-    return environment(gateway, org) | {market.CONTROL_VARIABLE: address}
+    return environment(gateway, org) | {commands.CONTROL_VARIABLE: address}
 
 
 def announce_to_user(variables: dict[str, str]) -> None:
@@ -99,11 +99,18 @@ def main() -> int:
         help="move a class's market price in the sandbox that the environment points at",
     )
     parser.add_argument(
+        "--availability",
+        action="store_true",
+        help="print the fewest pods that each app has had available in that sandbox",
+    )
+    parser.add_argument(
         "command", nargs="*", help="after --, a command to run against a fresh sandbox"
     )
     options = parser.parse_args()
     if options.price:
-        return market.move_price(*options.price)
+        return commands.move_price(*options.price)
+    if options.availability:
+        return commands.show_availability()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: sys.exit(0))
     with (

@@ -112,6 +112,9 @@ def _admitted(kube: Kube, org: Organization, plural: str, name: str, request: Re
         dropped = [key for key, value in org.switches.rewrites.items() if value is None]
         content["spec"] = {key: value for key, value in spec.items() if key not in dropped}
         request = replace(request, body=json.dumps(content).encode())
+    if not org.switches.keeps_annotations and "metadata" in (content := request.json()):
+        content["metadata"].pop("annotations", None)
+        request = replace(request, body=json.dumps(content).encode())
     return kube.send(request)
 
 

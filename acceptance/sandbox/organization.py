@@ -41,6 +41,7 @@ class Switches:
     honours_page_limit: bool = True
     supplies_ca: bool = True
     labels_nodes: bool = True  # With their pool.
+    keeps_annotations: bool = True
     rotates_refresh_token: bool = False
     refusal_code: int = 403
     ready_phase: str = "Ready"

@@ -34,16 +34,22 @@ def check(tmp_path, account):
 
 def test_every_assumption_holds_in_the_sandbox(check, account, filled):
     account.be_strict()
+    name = account.all("spotnodepools")[0]["metadata"]["name"]
+    marks = {"terraform-provider-spot/group": "g"}
+    account.change("spotnodepools", name, metadata={"annotations": marks})
+    assert check()["annotations"].startswith("MISMATCH")
+    marks["terraform-provider-spot/role"] = "serving"
+    account.change("spotnodepools", name, metadata={"annotations": marks})
     lines = check()
     assert {text.split()[0] for text in lines.values()} == {"ok"}
-    assert len(lines) == 10 + len(KINDS)
+    assert len(lines) == 11 + len(KINDS)
     assert "RXTSPOT_TOKEN" in lines["settings"] and account.namespace in lines["organisation"]
     assert "1.35.9, is only a target" in lines["version matrix"]
 
 
 def test_an_empty_organisation_leaves_some_untested(check):
     untested = {name for name, text in check().items() if text.startswith("untested")}
-    assert untested == {*KINDS, "kubeconfig", "node labels"}
+    assert untested == {*KINDS, "annotations", "kubeconfig", "node labels"}
     assert "No token was found" in check(RXTSPOT_TOKEN="")["settings"]
 
 

@@ -111,6 +111,7 @@ def test_pods_that_never_end_are_given_up(tf, account, cluster, pool, fast):
     cluster.await_available(db=3, web=3)
 
 
+@pytest.mark.slow
 def test_pods_that_do_not_fit_stop_a_rollout_however_often_it_is_tried(tf, account, cluster, fast):
     fast(15)
     account.add_cloudspace()

@@ -10,6 +10,7 @@ from sandbox.tools import ROOT
 EXAMPLES = ROOT / "examples"
 
 
+@pytest.mark.slow
 def test_every_page_has_an_example_and_they_apply(tf, account):
     account.be_strict()
     (tf.path / "versions.tf.json").unlink()
@@ -39,7 +40,8 @@ def test_every_page_has_an_example_and_they_apply(tf, account):
     }
     if tf.cli == "terraform":
         folders["list-resources"] = "list_resource_schemas"
-        tf.run("query").says(*(name for _, name in account.names()))
+        own = {each["name"] for each in tf.state("spot_nodegroup.example")["pools"]}
+        tf.run("query").says("/web", *({name for _, name in account.names()} - own))
     for folder, key in folders.items():
         assert {each.name for each in (EXAMPLES / folder).iterdir()} == schema[key].keys()
     tf.run("destroy")

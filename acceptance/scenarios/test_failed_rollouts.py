@@ -37,6 +37,7 @@ def deposed(tf, account, fast):
 
 def assert_one_pool_and_three_nodes_throughout(tf, server_class):
     account = tf.account
+    account.settle()
     history = account.ready_history()
     assert min(history[history.index(6) :]) == 3
     assert account.only("spotnodepools")["spec"]["serverClass"] == server_class
@@ -120,8 +121,8 @@ def test_a_rollback_drains_and_keeps_a_pool_that_cannot_be_drained(tf, account, 
     tf.configure(spotnodepool=THREE)
     tf.apply()
     old, pods = {each["metadata"]["name"] for each in account.nodes()}, Pods(account)
-    account.switch(held="readiness")
-    timeouts = {"create": "40s", "delete": "10s"}
+    account.switch(held="initialization")
+    timeouts = {"create": "80s", "delete": "10s"}
     tf.configure(spotnodepool=THREE | {"server_class": LARGE, "timeouts": timeouts})
     running = tf.start("apply")
     new = eventually(lambda: {each["metadata"]["name"] for each in account.nodes()} - old)
@@ -130,9 +131,25 @@ def test_a_rollback_drains_and_keeps_a_pool_that_cannot_be_drained(tf, account, 
     assert (len(account.pools()), pods.names()) == (2, {"web"})
 
     pods.allow_disruptions("web", 1)
-    account.switch(held="readiness deletion")
+    account.switch(held="initialization deletion")
     run = tf.fails("apply").says("has been asked to delete the new")
     assert "deleted again" not in run.text and pods.names() == set()
+
+
+def test_a_revert_after_a_kill_that_left_the_autoscaler_with_the_new_pool(tf, account, fast):
+    account.add_cloudspace()
+    pool = ROLLING | {"autoscaling": {"min_nodes": 3, "max_nodes": 4}}
+    tf.configure(spotnodepool=pool)
+    tf.apply()
+    before = tf.state_text()
+    change_class_and_fail_at_the_end(tf, pool | {"server_class": LARGE})
+    tf.write(before, "terraform.tfstate")
+    tf.configure(spotnodepool=pool)
+    tf.fails("apply").says(f'First apply with server_class = "{LARGE}"')
+    for server_class in (LARGE, MEDIUM):
+        tf.configure(spotnodepool=pool | {"server_class": server_class})
+        tf.converge()
+    assert_one_pool_and_three_nodes_throughout(tf, MEDIUM)
 
 
 def test_a_keyed_first_pool_with_servers_is_kept_beside_a_sibling(tf, account, fast):

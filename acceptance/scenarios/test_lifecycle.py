@@ -156,6 +156,7 @@ STEPS = {
 
 
 @pytest.mark.core
+@pytest.mark.slow
 def test_each_change_is_one_patch_of_that_field(tf, account):
     config = fleet()
     tf.configure(**config)
@@ -311,6 +312,7 @@ def test_a_default_never_resets_a_live_value(tf, account):
     assert tf.state("spot_cloudspace.x")["kubernetes_version"] == "1.33.0"
 
 
+@pytest.mark.slow
 def test_what_the_console_deleted_is_made_again_or_let_go(tf, account):
     tf.configure(**fleet())
     tf.apply()

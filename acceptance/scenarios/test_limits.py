@@ -73,6 +73,7 @@ def test_a_protocol_message(tmp_path, account):
 
 
 @pytest.mark.shipped
+@pytest.mark.slow
 def test_memory_stays_flat_over_hours_of_polls(tmp_path, account):
     account.switch(held="provisioning")
     account.add_cloudspace(padding="x" * 20000)
@@ -96,6 +97,7 @@ def test_memory_stays_flat_over_hours_of_polls(tmp_path, account):
 
 
 @pytest.mark.shipped
+@pytest.mark.slow
 def test_long_price_histories_are_not_all_kept(tmp_path, account):
     rows = [{"run_at": 1_700_000_000 + n, "hammer_price": 0.01} for n in range(100_000)]
     account.inject({"kind": "reply", "match": "history", "body": json.dumps({"history": rows})})

@@ -98,6 +98,7 @@ LENIENT = {
 
 
 @pytest.mark.parametrize("readings", [STRICT, LENIENT], ids=["strict", "lenient"])
+@pytest.mark.slow
 def test_it_reports_each_reading(start, account, readings):
     dearer = {"status": {"spotPricing": {"marketPricePerHour": "0.011"}}}
     no_floor = {"spec": {"minBidPricePerHour": None}}
@@ -117,6 +118,7 @@ def test_it_reports_each_reading(start, account, readings):
     eventually(lambda: running.poll() is not None or "upgrading" in str(account.writes()), 120)
     account.switch(held="")
     output = finish(running, account, 0)
+    assert re.search("ok +rotate the group's nodes", output)
     found = dict(re.findall(r"^rule +(.+?)  +(.+)", output, re.M))
     assert {name: re.split(r":| \(", text)[0] for name, text in found.items()} == readings
 

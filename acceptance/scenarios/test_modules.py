@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from harness.account import LARGE
 from harness.shell import shell
 from sandbox import tools
@@ -53,7 +55,7 @@ def test_the_readmes_example_is_safe_to_change(tf, account):
     assert "Warning: Bid" not in tf.converge().text
     account.settle()
     tf.write(readme_example().replace(LARGE, "ch.vs1.xlarge-dfw"))
-    tf.converge().says("1 added, 0 changed, 1 destroyed")
+    tf.converge().says("0 added, 1 changed, 0 destroyed")
     assert 0 not in account.ready_history()[1:]
     assert account.only("spotnodepools")["spec"]["autoscaling"]["enabled"]
 
@@ -64,20 +66,30 @@ def test_the_production_modules_own_tests(tf, account):
     tf.run("test").says("3 passed, 0 failed")
 
 
+@pytest.mark.slow
 def test_the_production_module(tf, account):
     account.be_strict()
     tf.copy_example(EXAMPLES / "production")
-    tf.fails("apply", "-var=monthly_budget=100").says("can cost $159.14 a month")
+    tf.fails("apply", "-var=monthly_budget=100").says("a month, which is over the budget")
     assert account.writes() == []
+    tf.write('provider "spot" { strict = true }', "provider.tf")
     tf.converge()
+    idle = tf.assert_empty_plan().text
+    assert idle.count("Warning") == idle.count("Warning: Provider development")
     assert tf.tracked() == account.names()
     pools = sorted(node["metadata"]["labels"]["pool"] for node in account.nodes("production"))
     assert pools == ["base", "base", "compute", "general", "general"]
 
     start = len(account.ready_history("production")) - 1
+    tf.env["TF_VAR_monthly_budget"] = "400"
     tf.env["TF_VAR_base"] = f'{{server_class = "{LARGE}", count = 2}}'
-    tf.converge().says("1 added, 0 changed, 1 destroyed")
+    tf.converge().says("0 added, 1 changed, 0 destroyed")
     assert min(account.ready_history("production")[start:]) == 5
+    account.set_market(LARGE, "0.5")
+    account.settle()
+    tf.env["TF_VAR_base"] = f'{{server_class = "{LARGE}", count = 3}}'
+    tf.converge().says("0 added, 1 changed")
+    assert account.only("ondemandnodepools")["spec"]["desired"] == 3
     tf.fails("destroy").says("Deletion protection is on")
     tf.env["TF_VAR_deletion_protection"] = "false"
     tf.apply()

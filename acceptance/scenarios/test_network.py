@@ -122,6 +122,7 @@ def test_a_malformed_proxy_is_refused_at_once_and_never_quoted(tmp_path, account
     assert "s3cret" not in error + log and "trying again" not in log
 
 
+@pytest.mark.slow
 def test_a_cluster_behind_a_proxy_that_speaks_tls(tmp_path, account, proxy):
     identity = make_identity(tmp_path, "proxy")
     context, accept = identity.server_context(), proxy.get_request

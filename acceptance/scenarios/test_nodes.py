@@ -63,6 +63,7 @@ def test_every_kind_waits_for_its_nodes_through_a_late_control_plane(tf, account
     ("switches", "cause"),
     [({"supplies_ca": False}, "supplies no CA"), ({"supplies_wrong_ca": True}, "cluster's CA")],
 )
+@pytest.mark.slow
 def test_the_token_goes_only_to_a_verified_cluster(tf, account, fast, switches, cause):
     fast(5)
     account.switch(**switches)

@@ -149,6 +149,7 @@ def confined(tf, limit):
 
 @pytest.mark.shipped
 @pytest.mark.parametrize("limit", ["--nproc=24", f"--data={80 << 20}"], ids=["threads", "memory"])
+@pytest.mark.slow
 def test_calls_queue_when_there_is_no_room_for_more(tf, account, limit):
     account.add_cloudspace()
     confined(tf, limit)

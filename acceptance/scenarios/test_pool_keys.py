@@ -61,6 +61,7 @@ def test_a_lookup_that_is_wrong_or_ambiguous(plugin, account):
         assert phrase in plugin.read_data("spot_spotnodepool", **config)[1]
 
 
+@pytest.mark.slow
 def test_after_lost_state_the_apply_prints_the_imports_and_makes_nothing(tf, account, fast):
     tf.configure(**fleet(**KEYS))
     tf.apply()
@@ -86,6 +87,7 @@ def stopped_by_key_check(tf, *arguments):
 
 
 @pytest.mark.clis("terraform", "tofu", "terraform-oldest")
+@pytest.mark.slow
 def test_lost_state_and_a_new_class_are_not_taken_for_a_rollout(tf, account, fast):
     kinds = ["spotnodepool", "ondemandnodepool", "vmpool"]
     tf.configure(**fleet(**KEYS))

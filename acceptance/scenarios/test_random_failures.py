@@ -108,6 +108,7 @@ class Sequence:
 
 
 @pytest.mark.parametrize("part", range(2))
+@pytest.mark.slow
 def test_no_node_goes_unannounced_and_advice_converges(
     cli, part, tmp_path, request, record_property
 ):

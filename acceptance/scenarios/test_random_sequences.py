@@ -3,6 +3,8 @@
 import base64
 import random
 
+import pytest
+
 from harness.account import LARGE, MEDIUM, Account
 from harness.kinds import FLEET, NODE_POOLS, fleet
 from harness.workspace import Workspace
@@ -155,6 +157,7 @@ def run_sequence(tf, chance, steps):
             assert_matches(kind, config[kind], account.only(f"{kind}s"), before[kind])
 
 
+@pytest.mark.slow
 def test_each_apply_succeeds_matches_and_converges(cli, tmp_path, request, record_property):
     sequences, steps = (10, 25) if request.config.getoption("long") else (1, 8)
     for index in range(sequences):

@@ -52,6 +52,7 @@ def test_replacing_a_keyed_pool_by_its_like_takes_a_new_key(tf, account):
 
 
 @EACH_SIZE
+@pytest.mark.slow
 def test_a_tainted_keyed_pool_is_replaced_and_retries_do_not_pile_up(tf, account, size, fast):
     account.add_cloudspace()
     account.switch(held="readiness")
@@ -114,6 +115,7 @@ def test_a_keyed_pool_that_is_deleted_first_keeps_its_count(tf, account, size):
 
 
 @EACH_SIZE
+@pytest.mark.slow
 def test_a_successor_that_is_never_ready_is_deleted_again(tf, account, size):
     pool, watch = running_pool(tf, size)
     account.switch(held="readiness")

@@ -16,6 +16,7 @@ def pool_reads(account):
 
 
 @pytest.mark.parametrize("count", [200, pytest.param(1100, marks=pytest.mark.shipped)])
+@pytest.mark.slow
 def test_a_plan_with_no_changes_makes_a_handful_of_requests(tf, account, count):
     adopt_fleet(tf, count)
     tf.assert_empty_plan()
@@ -28,6 +29,7 @@ def test_a_plan_with_no_changes_makes_a_handful_of_requests(tf, account, count):
 
 @pytest.mark.shipped
 @pytest.mark.clis("terraform")
+@pytest.mark.slow
 def test_a_small_configuration_in_a_large_organisation_stays_cheap(tf, account):
     add_pools(account, 2000, prefix="0")
     for count, most_pages in ((3, 0), (5, 1)):
@@ -114,6 +116,7 @@ def test_many_waits_share_their_polls(tf, account):
 
 
 @pytest.mark.threads
+@pytest.mark.slow
 def test_200_pools_at_a_parallelism_of_50(tf, account):
     account.add_cloudspace()
     for bid, summary in ((0.012, "200 added"), (0.02, "200 changed")):

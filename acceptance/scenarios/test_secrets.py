@@ -36,6 +36,7 @@ def test_no_token_reaches_a_trace_log_an_error_or_state(tf, account, fast):
     assert [each for each in tokens["id"] if each.rpartition(".")[2] in output] == []
 
 
+@pytest.mark.slow
 def test_the_write_only_webhook(tf, account):
     tf.write('variable "url" {\n ephemeral = true\n default = null\n type = string\n}')
 

@@ -18,6 +18,7 @@ EMPTIES = [
 
 
 @pytest.mark.parametrize("server", ["omits_empty_values", "adds_empty_values"])
+@pytest.mark.slow
 def test_empty_values_are_kept_as_written(tf, account, server):
     account.switch(**{server: True})
     no_webhook = {"preemption_webhook": ""}

@@ -86,6 +86,7 @@ def test_an_upgrade_is_waited_for(tf, account):
     assert account.only("cloudspaces")["status"]["currentKubernetesVersion"] == "1.32.9"
 
 
+@pytest.mark.slow
 def test_pools_that_get_no_servers_fail_with_the_figures(tf, account, fast):
     fast(300)
     account.set_market(MEDIUM, "0.02")

@@ -8,7 +8,7 @@ output "max_monthly_cost" {
 }
 
 output "node_selectors" {
-  description = "For each pool, the nodeSelector that picks its nodes."
+  description = "For each group, the nodeSelector that picks its nodes."
   value       = { for key in concat(["base"], keys(var.spot_pools)) : key => { pool = key } }
 }
 

@@ -23,7 +23,7 @@ variable "base" {
 }
 
 variable "spot_pools" {
-  description = "Auctioned pools by key. With no bid, a pool follows the recommended one."
+  description = "Auctioned node groups by key. With no bid, a group bids up to the on-demand price."
   type        = map(object({ server_class = string, count = number, bid = optional(number) }))
   default = {
     general = { server_class = "gp.vs1.large-dfw", count = 2 }

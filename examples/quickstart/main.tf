@@ -10,14 +10,21 @@ variable "bid" {
   default     = 0.01
 }
 
+variable "server_class" {
+  description = "Changing it moves the pods to new nodes, and keeps applications up."
+  type        = string
+  default     = "gp.vs1.large-dfw"
+}
+
 resource "spot_cloudspace" "demo" {
   name   = "demo"
   region = "us-central-dfw-1"
 }
 
-resource "spot_spotnodepool" "workers" {
+resource "spot_nodegroup" "workers" {
   cloudspace_name = spot_cloudspace.demo.id
-  server_class    = "gp.vs1.large-dfw"
+  key             = "workers"
+  server_class    = var.server_class
   bid_price       = var.bid
   autoscaling     = { min_nodes = 1, max_nodes = 3 }
 }
@@ -30,6 +37,11 @@ output "host" {
   value = data.spot_kubeconfig.demo.host
 }
 
+output "kubeconfig" {
+  value     = data.spot_kubeconfig.demo.raw
+  sensitive = true
+}
+
 output "max_hourly_cost" {
-  value = spot_spotnodepool.workers.max_hourly_cost
+  value = spot_nodegroup.workers.max_hourly_cost
 }

@@ -7,6 +7,12 @@ mock_provider "spot" {
     }
   }
 
+  mock_resource "spot_nodegroup" {
+    defaults = {
+      id = "mock/workers"
+    }
+  }
+
   mock_resource "spot_spotnodepool" {
     defaults = {
       id = "0b7f3c2e-5d1a-4c8e-9f60-2a4d8e1b7c35"

@@ -27,7 +27,7 @@ check_no_circle_of_files() {
 
 # Fails if a folder of src/ includes a header of one that comes after it.
 check_order_of_layers() {
-  local layers=(api rollout engine features kinds sources resources commands) at above
+  local layers=(api rollout engine features kinds nodegroup sources resources commands) at above
   for ((at = 0; at + 1 < ${#layers[@]}; at++)); do
     above=$(IFS='|' && echo "${layers[*]:at+1}")
     ! grep -rnE "#include \"($above)/" "src/${layers[at]}" || die "src/${layers[at]} uses a layer above it"

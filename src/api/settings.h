@@ -8,6 +8,7 @@ typedef struct {
     const char *token, *api_url, *auth_url, *prices_url, *client_id;
     const char *token_source;
     bool shares_reads;
+    bool trusts_cluster_without_ca;
 } spot_settings;
 
 typedef struct {

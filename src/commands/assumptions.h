@@ -17,4 +17,4 @@ spot_assumption spot_check_organization, spot_check_not_found, spot_check_paging
     spot_check_catalogue, spot_check_matrix, spot_check_price_feed;
 /* The operation has a kind. */
 spot_assumption spot_check_objects;
-spot_assumption spot_check_kubeconfigs, spot_check_node_labels;
+spot_assumption spot_check_kubeconfigs, spot_check_node_labels, spot_check_annotations;

@@ -62,6 +62,7 @@ static int count_mismatches(spot_op op) {
         op.kind = spot_kind_assemble(op.arena, *kind);
         count += test(&op, op.kind->plural, spot_check_objects);
     }
+    count += test(&op, "annotations", spot_check_annotations);
     count += test(&op, "kubeconfig", spot_check_kubeconfigs);
     return count + test(&op, "node labels", spot_check_node_labels);
 }

@@ -6,6 +6,8 @@
 #include "commands/assumptions.h"
 #include "engine/find.h"
 #include "engine/operation.h"
+#include "features/replacement/pool_key.h"
+#include "nodegroup/group.h"
 #include "tfplugin6/text.h"
 
 spot_finding spot_check_objects(spot_op *op) {
@@ -26,6 +28,30 @@ spot_finding spot_check_objects(spot_op *op) {
     }
     return all.body->count ? spot_found(op, SPOT_HOLDS, "%zu decoded", all.body->count)
                            : (spot_finding){SPOT_UNTESTED, "the organisation has none"};
+}
+
+/* Reading cannot show that an annotation was dropped, but for a pool that kept only some. */
+spot_finding spot_check_annotations(spot_op *op) {
+    static const char *const plurals[] = {"spotnodepools", "ondemandnodepools"};
+    int64_t annotated = 0;
+    for (size_t i = 0; i < TF_COUNT(plurals); i++) {
+        spot_result all = spot_list(
+            &op->api, (spot_collection){.plural = plurals[i], .namespace = op->namespace});
+        if (all.status != SPOT_OK)
+            return (spot_finding){SPOT_UNTESTED, "it needs the list of pools"};
+        for (size_t j = 0; j < all.body->count; j++) {
+            const tf_value *pool = all.body->items[j].value;
+            bool has_role = tf_text(tf_dig(pool, SPOT_ROLE_PATH));
+            if (spot_group_of(pool) ? !has_role : has_role)
+                return spot_found(op, SPOT_MISMATCH,
+                                  "%s has only some of a node group's annotations",
+                                  spot_name_of(pool));
+            annotated += has_role || spot_key_of(pool);
+        }
+    }
+    return annotated ? spot_found(op, SPOT_HOLDS, "kept on %s",
+                                  spot_counted(op->arena, annotated, "pool"))
+                     : (spot_finding){SPOT_UNTESTED, "no pool has a key or a node group"};
 }
 
 /* Says what is wrong with a cluster's nodes, or NULL. */

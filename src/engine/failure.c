@@ -34,7 +34,10 @@ static const char *usual_advice(const spot_op *op, spot_result result) {
         return tf_format(op->arena, "It is no longer there. To go on, %s.",
                          spot_how_to_refresh(op));
     case SPOT_NAME_REUSED: return op->kind ? spot_how_to_adopt_or_forget(op) : "Run again.";
-    case SPOT_NO_CA: return "Ask Spot's support for a kubeconfig that has the cluster's CA.";
+    case SPOT_NO_CA:
+        return "Ask Spot's support for a kubeconfig that has the cluster's CA. Or, if you trust "
+               "the network between here and the cluster, set skip_cluster_tls_verify = true on "
+               "the provider.";
     case SPOT_CANCELLED: return "Run again to carry on.";
     case SPOT_TRANSIENT:
         return "Trying again did not help. Check the network, api_url, auth_url and HTTPS_PROXY, "
@@ -83,4 +86,12 @@ bool spot_fail_protected(spot_op *op) {
                     "or a destroy, set it to false and apply first.%s",
                     spot_subject(op), spot_protecting_field(op->kind)->name,
                     spot_note_on_taint(op));
+}
+
+bool spot_warn_not_refreshed(spot_op *op) {
+    tf_warning(op->call, NULL, "Not refreshed",
+               "The spot provider's settings are not known until apply, so the %s is shown as "
+               "it was last seen.",
+               spot_subject(op));
+    return true;
 }

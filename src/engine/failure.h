@@ -12,3 +12,5 @@ bool spot_fail(spot_op *op, const char *doing, spot_result result, const char *a
 bool spot_fail_to(spot_op *op, const char *verb, spot_result result, const char *advice);
 bool spot_fail_malformed(spot_op *op, const char *problem);
 bool spot_fail_protected(spot_op *op);
+/* For a refresh while the provider's settings are unknown. It only warns, and returns true. */
+bool spot_warn_not_refreshed(spot_op *op);

@@ -7,13 +7,7 @@
 bool spot_read(const tf_value **state, tf_call *call) {
     spot_op op = spot_op_for(call, *state);
     spot_note_refresh(&op);
-    if (!op.api.client) {
-        tf_warning(call, NULL, "Not refreshed",
-                   "The spot provider's settings are not known until apply, so the %s is shown as "
-                   "it was last seen.",
-                   spot_subject(&op));
-        return true;
-    }
+    if (!op.api.client) return spot_warn_not_refreshed(&op);
     if (!spot_connect(&op, *state)) return false;
     spot_result result = spot_check_uid(spot_fetch_object(&op), op.uid);
     if (result.status == SPOT_NOT_FOUND) {

@@ -17,7 +17,10 @@ void spot_list_pools_to_adopt(spot_op *op);
 extern const spot_feature spot_autopilot, spot_autoscaling, spot_drain, spot_follows_parent,
     spot_generated_name, spot_in_cloudspace, spot_node_metadata, spot_node_readiness,
     spot_one_autoscaler, spot_reservation, spot_server_class, spot_server_count, spot_shortfall;
-bool spot_forbid_autopilot_child(tf_call *call, const tf_value *pool);
+bool spot_forbid_owned_pool(tf_call *call, const tf_value *pool);
+/* Both report on `pool`, which is in the way. The first returns false. */
+bool spot_refuse_key_of_group(spot_op *op, const tf_value *pool);
+void spot_warn_of_other_autoscaler(spot_op *op, const tf_value *pool);
 
 /* pricing/ */
 extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,

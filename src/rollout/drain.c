@@ -2,6 +2,9 @@
  * autoscaler, a Job that finishes, and another drain. Start at spot_drain_pool. */
 #include "rollout/drain.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "api/cache/entries.h"
 #include "api/http/retry.h"
 #include "api/spot/pools.h"
@@ -99,7 +102,8 @@ static round_end run_round(spot_draining *drain, const spot_api *api) {
     }
     spot_follow_scaling(drain, api);
     if (!spot_check_replacements(drain, api)) return WAITED;
-    spot_evictions next = spot_next_evictions(api->arena, &drain->census, drain->is_teardown);
+    spot_evictions next =
+        spot_next_evictions(api->arena, &drain->census, drain->request->pace, drain->ignores_pace);
     /* A pod may have landed between the census and a cordon. */
     if (spot_evict(drain, api, next) || result.body->truth) return ADVANCED;
     return next.is_done ? FINISHED : WAITED;
@@ -167,13 +171,25 @@ static void finish(spot_draining *drain, const spot_api *api) {
 
 static void run_rounds(spot_draining *drain, const spot_api *api) {
     tf_millis pause = 0, logged_at = 0;
+    char *last_seen = NULL;
     for (bool goes_on = true; goes_on;) {
         spot_api round = spot_scratch(api);
         tf_millis began = tf_now();
+        drain->awaits_pool = false;
         round_end end = take_turn(drain, &round);
         const char *how_far =
             drain->census.nodes ? spot_describe_drain(drain, round.arena) : drain->waiting_for;
-        if (end == FINISHED) finish(drain, &round);
+        /* A round that the end of the drain cut short has nothing to say. */
+        if (drain->census.nodes) {
+            free(last_seen);
+            last_seen = tf_must(strdup(how_far));
+        } else if (last_seen && (tf_stopped() || tf_now() >= api->deadline)) {
+            how_far = last_seen;
+        }
+        if (end == FINISHED)
+            finish(drain, &round);
+        else
+            spot_check_for_stall(drain, end == ADVANCED, how_far);
         goes_on = end != FINISHED && !drain->report.why;
         if (goes_on && (!logged_at || tf_now() - logged_at >= TF_MINUTE)) {
             tf_log(TF_LOG_INFO, "draining the pool \"%s\", which %s", drain->request->target.name,
@@ -189,6 +205,7 @@ static void run_rounds(spot_draining *drain, const spot_api *api) {
         tf_arena_free(round.arena);
         drain->census.nodes = NULL;
     }
+    free(last_seen);
 }
 
 spot_drain_report spot_drain_pool(const spot_api *api, const spot_drain_request *request) {
@@ -203,14 +220,14 @@ spot_drain_report spot_drain_pool(const spot_api *api, const spot_drain_request 
                                       .passed_over = none,
                                       .forced = none,
                                       .volumes = none},
-                           .is_teardown = request->outlook == SPOT_CLOUDSPACE_GOES,
                            .patience = quarter < PATIENCE ? quarter : PATIENCE};
     if (spot_servers_held(request->pool)) run_rounds(&drain, api);
 
     spot_drain_report report = drain.report;
     bool may_go = request->outlook == SPOT_CLOUDSPACE_MAY_GO && !request->has_successor;
+    bool is_forced = request->force && report.end != SPOT_DRAIN_TIMED_OUT;
     if (report.why && report.end != SPOT_DRAIN_INTERRUPTED &&
-        (drain.is_teardown || (may_go && drain.is_down))) {
+        (is_forced || drain.is_teardown || (may_go && drain.is_down))) {
         report.cut_short = report.why;
         report.why = NULL;
         report.end = SPOT_DRAINED;

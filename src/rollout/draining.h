@@ -1,8 +1,7 @@
 /* A drain in progress, for drain.c and the files that hold its steps. */
 #pragma once
 
-#include "rollout/drain.h"
-#include "rollout/pace.h"
+#include "rollout/drain_types.h"
 
 /* The caller's arena owns all of it, except what the census keeps for one round. */
 typedef struct {
@@ -16,7 +15,9 @@ typedef struct {
     bool is_teardown;   /* The cloudspace is going. */
     bool is_down;       /* The last round could not reach the cluster. */
     tf_millis patience; /* How long pods may have nowhere to go before that counts. */
-    tf_millis no_room_since, blind_since;
+    tf_millis no_room_since, blind_since, progressed_at;
+    bool awaits_pool;                   /* This round waits for another pool's nodes. */
+    bool ignores_budgets, ignores_pace; /* Set by a teardown, or by force after a stall. */
 
     spot_room room; /* As last read. */
     tf_millis room_read_at;
@@ -42,6 +43,9 @@ bool spot_check_room_first(spot_draining *drain, const spot_api *api);
 bool spot_check_replacements(spot_draining *drain, const spot_api *api);
 /* Sets is_teardown if that has become true. */
 void spot_check_for_teardown(spot_draining *drain, const spot_api *api);
+
+/* After a round: ends a drain that has stalled, or with `force` takes away what holds it up. */
+void spot_check_for_stall(spot_draining *drain, bool has_advanced, const char *how_far);
 
 /* Lowers what is wanted of workloads that were scaled down or deleted. */
 void spot_follow_scaling(spot_draining *drain, const spot_api *api);

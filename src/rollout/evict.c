@@ -51,9 +51,9 @@ void spot_follow_scaling(spot_draining *drain, const spot_api *api) {
 static spot_result remove_pod(const spot_api *api, size_t index, void *context) {
     const requests *work = context;
     const spot_pod *pod = work->pods[index];
-    spot_removal how = pod->is_stuck              ? SPOT_DELETE_AT_ONCE
-                       : work->drain->is_teardown ? SPOT_DELETE
-                                                  : SPOT_EVICT;
+    spot_removal how = pod->is_stuck                  ? SPOT_DELETE_AT_ONCE
+                       : work->drain->ignores_budgets ? SPOT_DELETE
+                                                      : SPOT_EVICT;
     return spot_remove_pod(api, &work->drain->cluster, pod->id, how);
 }
 

@@ -30,8 +30,10 @@ static bool read_room(spot_draining *drain, const spot_api *api, bool afresh) {
 }
 
 void spot_check_for_teardown(spot_draining *drain, const spot_api *api) {
-    if (drain->request->outlook == SPOT_CLOUDSPACE_MAY_GO && !drain->is_teardown)
-        drain->is_teardown = read_room(drain, api, false) && !drain->room.count;
+    spot_cloudspace_outlook outlook = drain->request->outlook;
+    if (drain->is_teardown || outlook == SPOT_CLOUDSPACE_STAYS) return;
+    if (outlook == SPOT_CLOUDSPACE_GOES || (read_room(drain, api, false) && !drain->room.count))
+        drain->is_teardown = drain->ignores_budgets = drain->ignores_pace = true;
 }
 
 /* True while room may yet appear. A scheduler needs a moment, and so does a pool that the same
@@ -45,6 +47,7 @@ static bool should_wait(spot_draining *drain, const spot_api *api, tf_millis *si
         return true;
     if (drain->room.growing) {
         *since = tf_now();
+        drain->awaits_pool = true;
         drain->waiting_for = tf_format(api->arena, "the pool \"%s\" was still getting its nodes",
                                        drain->room.growing);
     }
@@ -73,7 +76,7 @@ bool spot_check_room_first(spot_draining *drain, const spot_api *api) {
         homeless = pod;
         if (pod->workload->wanted == 1 && !spot_is_kind(pod->workload, "Pod")) only_replica = pod;
     }
-    if (!homeless || drain->is_teardown) return true;
+    if (!homeless || drain->ignores_pace) return true;
     drain->waiting_for = tf_format(api->arena, "%s/%s had nowhere to go (%s)",
                                    homeless->id.namespace, homeless->id.name, homeless->misfit);
     if (should_wait(drain, api, &drain->no_room_since, false)) return false;
@@ -101,7 +104,7 @@ bool spot_check_room_first(spot_draining *drain, const spot_api *api) {
 }
 
 bool spot_check_replacements(spot_draining *drain, const spot_api *api) {
-    for (spot_workload *each = drain->census.workloads; each && !drain->is_teardown;
+    for (spot_workload *each = drain->census.workloads; each && !drain->ignores_pace;
          each = each->next) {
         /* A pod that is ending may be what takes up the room. */
         if (!spot_pods_away(each) || !each->now.unschedulable || each->now.terminating) {

@@ -45,15 +45,18 @@ bool spot_is_passed_over(const spot_pod *pod) {
 }
 
 /* With 10 Ready pods, 2 may be away at once. With 3, it is 1, since 25% of 3 would be none. */
-static bool may_evict(const spot_pod *pod) {
+static bool may_evict(const spot_pod *pod, spot_pace pace) {
     const spot_workload *workload = pod->workload;
     if (workload->chosen >= evictions_left(workload)) return false;
     if (!pod->is_ready || workload->is_stranded) return true;
-    int most_away = workload->wanted * MOST_AWAY_PERCENT / 100;
+    int most_away =
+        pace.count ? pace.count
+                   : workload->wanted * (pace.percent ? pace.percent : MOST_AWAY_PERCENT) / 100;
     return spot_pods_away(workload) + workload->chosen < (most_away ? most_away : 1);
 }
 
-spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, bool all_at_once) {
+spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, spot_pace pace,
+                                   bool all_at_once) {
     stage current = DONE, short_of_pods = DONE;
     bool is_ending = false;
     for (size_t i = 0; i < census->pod_count; i++) {
@@ -77,7 +80,7 @@ spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, b
         const spot_pod *pod = &census->pods[i];
         if (pod->is_terminating || spot_is_passed_over(pod)) continue;
         if (!all_at_once &&
-            (stage_of(pod) != current || short_of_pods < current || !may_evict(pod)))
+            (stage_of(pod) != current || short_of_pods < current || !may_evict(pod, pace)))
             continue;
         pod->workload->chosen++;
         next.pods[next.count++] = pod;

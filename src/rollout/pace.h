@@ -14,5 +14,11 @@ typedef struct {
     bool is_done; /* No pod is left to evict or to wait for. */
 } spot_evictions;
 
+/* How much of each workload may be away at once: a share or a count. With neither, it is 25%. */
+typedef struct {
+    int percent, count;
+} spot_pace;
+
 /* With `all_at_once`, there is no order and no pace. */
-spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, bool all_at_once);
+spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, spot_pace pace,
+                                   bool all_at_once);

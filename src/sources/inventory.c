@@ -52,6 +52,7 @@ static const spot_field own_cloudspace_fields[] = {NAME_FIELD, {0}};
 static const spot_field own_pool_fields[] = {
     NAME_FIELD,
     STATUS_FIELD("kind", TF_STRING, "kind", "`spot`, `on-demand` or `autopilot`."),
+    NULLABLE_FIELD("nodegroup", TF_STRING, SPOT_GROUP_PATH, "Key of the node group that owns it."),
     STATUS_FIELD("won_count", TF_NUMBER, "won", "Number of servers won or reserved."),
     NULLABLE_FIELD("current_hourly_cost", TF_NUMBER, "cost",
                    "What they cost now, in US dollars an hour; null if their price cannot be read."),

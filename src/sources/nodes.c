@@ -1,10 +1,14 @@
 #include <inttypes.h>
+#include <string.h>
 
+#include "api/cache/search_cache.h"
 #include "api/cluster/nodes.h"
+#include "api/spot/pools.h"
 #include "api/wording.h"
 #include "engine/names.h"
 #include "engine/wait.h"
 #include "sources/lookup.h"
+#include "tfplugin6/text.h"
 
 // clang-format off
 static const spot_field address_fields[] = {
@@ -38,6 +42,8 @@ static const spot_field fields[] = {
      .doc = "The cloudspace. Pass `spot_cloudspace.NAME.id`, so that it is made first."},
     {.name = "pool", .type = TF_STRING, .flags = OPTIONAL, .validate = spot_validate_name,
      .doc = "Only the nodes of the spot, on-demand or Autopilot pool with this `id`."},
+    {.name = "nodegroup", .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_not_empty,
+     .doc = "Only the nodes of the node group with this `id` or `key`."},
     {.name = "min_ready", .type = TF_NUMBER, .flags = OPTIONAL, .validate = tf_validate_count,
      .doc = "Wait until `ready_count` is this many. Every plan waits for that too."},
     {.name = "timeouts", .type = TF_OBJECT, .fields = timeout_fields, .flags = OPTIONAL,
@@ -66,12 +72,39 @@ static const tf_value *with_summary(tf_arena *arena, const tf_value *node) {
     return tf_with(arena, node, "summary", summary);
 }
 
+/* `wanted` has the group's id or key, and its cloudspace. */
+static bool is_of_group(const tf_value *pool, const void *wanted) {
+    const char *id = tf_text(tf_get(wanted, "nodegroup")), *slash = strrchr(id, '/');
+    return tf_text_equal(spot_group_of(pool), slash ? slash + 1 : id) &&
+           tf_equal(tf_dig(pool, "spec.cloudSpace"), tf_get(wanted, "cloudspace_name"));
+}
+
+static spot_result list_group_nodes(const spot_op *op, const spot_api *api,
+                                    const spot_cluster *cluster, const tf_value *config) {
+    static const char *const plurals[] = {"spotnodepools", "ondemandnodepools"};
+    tf_builder nodes = {.arena = op->arena};
+    for (size_t i = 0; i < TF_COUNT(plurals); i++) {
+        spot_collection collection = {.plural = plurals[i], .namespace = op->namespace};
+        spot_result pools =
+            spot_search(api, collection, SPOT_AFTER_OWN_WRITES, is_of_group, config);
+        if (pools.status != SPOT_OK) return pools;
+        for (size_t j = 0; j < pools.body->count; j++) {
+            spot_result own = spot_list_nodes(api, cluster, pools.body->items[j].value);
+            if (own.status != SPOT_OK) return own;
+            for (size_t k = 0; k < own.body->count; k++) tf_push(&nodes, own.body->items[k].value);
+        }
+    }
+    return spot_success(tf_build(&nodes, TF_LIST));
+}
+
 static spot_result list_nodes(const spot_op *op, const tf_value *cloudspace,
-                              const tf_value *pool_name) {
+                              const tf_value *config) {
+    const tf_value *pool_name = tf_get(config, "pool");
     spot_api api = spot_limited(&op->api, 15 * TF_SECOND);
     spot_cluster cluster;
     spot_result result = spot_open_cluster(&cluster, &api, cloudspace);
     if (result.status != SPOT_OK) return result;
+    if (tf_text(tf_get(config, "nodegroup"))) return list_group_nodes(op, &api, &cluster, config);
     if (tf_is_null(pool_name)) return spot_list_nodes(&api, &cluster, &tf_null);
     /* An Autopilot pool's nodes carry the names of the pools that it made. */
     result = spot_get(&api,
@@ -85,7 +118,7 @@ static spot_result list_nodes(const spot_op *op, const tf_value *cloudspace,
 /* Once enough nodes are Ready, this puts them into the state that `context` points to. */
 static const char *progress(spot_op *op, const tf_value *cloudspace, const void *context) {
     const tf_value **state = *(const tf_value **const *)context;
-    spot_result nodes = list_nodes(op, cloudspace, tf_get(*state, "pool"));
+    spot_result nodes = list_nodes(op, cloudspace, *state);
     if (nodes.status == SPOT_NO_CA) {
         spot_fail_to(op, "read the nodes of", nodes, NULL);
         return NULL;
@@ -133,9 +166,16 @@ static bool read_nodes(const tf_value **state, tf_call *call) {
                     spot_subject(&op), wait.how_far);
 }
 
+static bool validate(tf_call *call, const tf_value *config) {
+    return !tf_is_present(tf_get(config, "pool")) || !tf_is_present(tf_get(config, "nodegroup")) ||
+           tf_error(call, TF_AT("nodegroup"), "Conflicting pool and nodegroup",
+                    "Set pool or nodegroup, not both.");
+}
+
 const spot_source spot_nodes_source = {.name = "spot_nodes",
                                        .doc = "A cloudspace's nodes, from its own Kubernetes API. "
                                               "It waits until the control plane is up.",
                                        .fields = fields,
                                        .kind = &spot_cloudspace_lookup,
+                                       .validate = validate,
                                        .read = read_nodes};

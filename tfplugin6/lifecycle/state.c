@@ -22,6 +22,16 @@ static const tf_value *parse_stored(tf_call *call, const tf_schema *schema, int6
     return NULL;
 }
 
+/* `state` is in today's shape, or NULL after a failure. */
+static const tf_value *open_state(tf_call *call, const tf_resource *resource, int64_t version,
+                                  const tf_value *state) {
+    tf_attribute type = tf_schema_type(&resource->schema);
+    if (state) state = tf_conform_input(call, &type, state);
+    if (state && tf_is_present(state) && resource->upgrade)
+        TF_INVOKE(call, resource, upgrade, &state, call, version);
+    return call->failed ? NULL : state;
+}
+
 static const tf_value *upgrade(tf_call *call, const tf_resource *resource, int64_t version,
                                const Wire__Stored *stored) {
     const tf_value *state = parse_stored(call, &resource->schema, version, stored);
@@ -29,11 +39,7 @@ static const tf_value *upgrade(tf_call *call, const tf_resource *resource, int64
     if (state && tf_is_present(state) && is_older && resource->upgrade_raw &&
         !TF_INVOKE(call, resource, upgrade_raw, &state, call, version))
         return NULL;
-    tf_attribute type = tf_schema_type(&resource->schema);
-    if (state) state = tf_conform_input(call, &type, state);
-    if (state && tf_is_present(state) && resource->upgrade)
-        TF_INVOKE(call, resource, upgrade, &state, call, version);
-    return call->failed ? NULL : state;
+    return open_state(call, resource, version, state);
 }
 
 void tf_handle_upgrade(void *message, tf_rpc *rpc, const void *request_message) {
@@ -65,23 +71,41 @@ static const char *without_host(const char *address) {
     return slash ? slash + 1 : address;
 }
 
+static bool is_related(const tf_provider *provider, const char *address) {
+    const char *source = without_host(address), *own = without_host(provider->address);
+    /* OpenTofu 1.11 sends only the last part of the address. */
+    return tf_text_equal(source, provider->successor_of) || tf_text_equal(source, own) ||
+           tf_text_equal(address, without_host(own));
+}
+
+static const tf_value *convert(tf_call *call, const tf_resource *resource,
+                               const Wire__MoveRequest *request) {
+    /* The version is the other type's, so only `move` can judge it. */
+    const tf_value *state = parse_stored(call, &resource->schema, 0, request->source_state);
+    if (state && !TF_INVOKE(call, resource, move, &state, call, request->source_type_name,
+                            request->source_version))
+        return NULL;
+    return open_state(call, resource, resource->schema.version, state);
+}
+
 void tf_handle_move(void *message, tf_rpc *rpc, const void *request_message) {
     Wire__MoveReply *reply = message;
     const Wire__MoveRequest *request = request_message;
     tf_call *call = &rpc->call;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
-    const char *source = without_host(request->source_provider);
-    bool related = tf_text_equal(source, rpc->provider->successor_of) ||
-                   tf_text_equal(source, without_host(rpc->provider->address));
-    if (!related || !tf_text_equal(request->source_type_name, resource->name)) {
+    bool related = is_related(rpc->provider, request->source_provider);
+    bool is_same_type = tf_text_equal(request->source_type_name, resource->name);
+    if (!related || (!is_same_type && !resource->move)) {
         tf_error(call, NULL, "Cannot move this resource",
                  "A %s of %s cannot become a %s. Use a removed block and an import block.",
                  request->source_type_name, request->source_provider, resource->name);
         return;
     }
     tf_decode_private(call, request->private_state);
-    const tf_value *state = upgrade(call, resource, request->source_version, request->source_state);
+    const tf_value *state =
+        is_same_type ? upgrade(call, resource, request->source_version, request->source_state)
+                     : convert(call, resource, request);
     if (!state) return;
     reply->private_state = tf_encode_private(call, request->private_state);
     reply->state = tf_encode(call, &resource->schema, state);

@@ -16,28 +16,21 @@ mock_provider "spot" {
     }
   }
 
-  mock_data "spot_price" {
+  mock_data "spot_serverclass" {
     defaults = {
-      recommended_bid   = 0.04
-      market_price      = 0.002
-      min_bid_price     = 0.01
-      on_demand_price   = 0.076
-      hyperscaler_price = 0.152
-      p20               = 0.001
-      p50               = 0.006
-      p80               = 0.036
+      on_demand_pricing = { cost = "0.076", interval = "1h" }
     }
   }
 }
 
-run "follows_the_recommended_bid" {
+run "bids_up_to_the_on_demand_price" {
   assert {
-    condition     = spot_spotnodepool.spot["general"].bid_price == 0.04
-    error_message = "A pool with no bid must take the recommended one."
+    condition     = spot_nodegroup.spot["general"].bid_price == 0.06
+    error_message = "A group with no bid must take the highest rung under the on-demand price."
   }
 
   assert {
-    condition     = output.max_monthly_cost == 730 * (2 * 0.076 + 3 * 0.04)
+    condition     = abs(output.max_monthly_cost - 730 * (2 * 0.076 + 3 * 0.06)) < 0.001
     error_message = "The cost must count every server."
   }
 }
@@ -48,8 +41,8 @@ run "keeps_an_own_bid" {
   }
 
   assert {
-    condition     = spot_spotnodepool.spot["batch"].bid_price == 0.02
-    error_message = "A pool's own bid must be kept."
+    condition     = spot_nodegroup.spot["batch"].bid_price == 0.02
+    error_message = "A group's own bid must be kept."
   }
 }
 

@@ -1,5 +1,6 @@
 #include "api/cluster/cluster.h"
 
+#include "api/client.h"
 #include "api/cluster/cluster_access.h"
 #include "api/http/url.h"
 #include "tfplugin6/text.h"
@@ -11,6 +12,8 @@ spot_result spot_open_cluster(spot_cluster *cluster, const spot_api *api,
     spot_cluster_access access;
     spot_result result = spot_find_cluster_access(&access, api, cloudspace);
     if (result.status != SPOT_OK) return result;
+    if (!access.ca_pem && spot_client_settings(api->client)->trusts_cluster_without_ca)
+        access.ca_pem = "";
     if (!access.ca_pem)
         return spot_failure(api->arena, SPOT_NO_CA,
                             "Spot supplies no CA for the cluster, and the token is never sent to a "

@@ -14,10 +14,18 @@ static bool is_older(const tf_value *node, const tf_value *pool) {
     return joined && made && strcmp(joined, made) < 0;
 }
 
+bool spot_is_unlabelled(const tf_value *node, const char *server_class, bool on_demand) {
+    return !spot_label_of(node, SPOT_POOL_LABEL) &&
+           tf_text_equal(spot_label_of(node, SPOT_CLASS_LABEL), server_class) &&
+           tf_text_equal(spot_label_of(node, SPOT_TYPE_LABEL), on_demand ? "ondemand" : "spot");
+}
+
 bool spot_is_node_of(tf_arena *arena, const tf_value *node, const tf_value *pool) {
     const char *label = spot_label_of(node, SPOT_POOL_LABEL);
-    return label && tf_holds_text(spot_node_pool_names(arena, pool), label) &&
-           !is_older(node, pool);
+    if (is_older(node, pool)) return false;
+    return label ? tf_holds_text(spot_node_pool_names(arena, pool), label)
+                 : tf_get(pool, SPOT_OWNS_UNLABELLED)->truth &&
+                       spot_is_unlabelled(node, tf_text(tf_dig(pool, "spec.serverClass")), true);
 }
 
 const char *spot_pool_selector(tf_arena *arena, const tf_value *pool) {
@@ -45,7 +53,7 @@ spot_result spot_list_nodes(const spot_api *api, const spot_cluster *cluster,
                             const tf_value *pool) {
     tf_arena *arena = api->arena;
     spot_collection nodes = {.plural = "nodes", .cluster = cluster};
-    if (!tf_is_null(pool))
+    if (!tf_is_null(pool) && !tf_get(pool, SPOT_OWNS_UNLABELLED)->truth)
         nodes.selector = tf_format(arena, "labelSelector=%s",
                                    spot_url_escape(arena, spot_pool_selector(arena, pool)));
     listing work = {pool, {.arena = arena}};

@@ -7,6 +7,13 @@
 #define SPOT_CLASS_LABEL "servers.ngpc.rxt.io/class"
 #define SPOT_TYPE_LABEL "servers.ngpc.rxt.io/type"
 
+/* Set this member of an on-demand pool to true if no other has its class. On-demand nodes of that
+ * class then count as its own even if they lack the pool label. */
+#define SPOT_OWNS_UNLABELLED "ownsUnlabelledNodes"
+
+/* True if the node lacks the pool label, and has this class and type of server. */
+bool spot_is_unlabelled(const tf_value *node, const char *server_class, bool on_demand);
+
 /* The nodes of `pool`, or with null all of the cluster's. */
 spot_result spot_list_nodes(const spot_api *api, const spot_cluster *cluster, const tf_value *pool);
 /* The label selector for a pool's nodes. */

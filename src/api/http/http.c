@@ -142,7 +142,10 @@ static void set_options(transfer *work, const spot_api *api, const spot_http_req
     curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, NULL);
     if (request->ca_pem && tf_text_starts_with(work->proxy, "https://"))
         curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO_BLOB, roots_as_pem(api->client->http));
-    if (request->ca_pem) {
+    if (request->ca_pem && !*request->ca_pem) {
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+    } else if (request->ca_pem) {
         /* libcurl compares this when it reuses a connection, which it would not do for a store. */
         struct curl_blob ca = {(void *)request->ca_pem, strlen(request->ca_pem), CURL_BLOB_COPY};
         curl_easy_setopt(easy, CURLOPT_CAINFO_BLOB, &ca);

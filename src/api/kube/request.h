@@ -5,7 +5,8 @@
 
 /* A cloudspace's own Kubernetes API. */
 typedef struct {
-    const char *url, *ca_pem;
+    const char *url;
+    const char *ca_pem; /* "" if it is not to be verified. */
 } spot_cluster;
 
 typedef struct {

@@ -44,6 +44,8 @@ bool spot_is_autopilot_child(const tf_value *pool) {
         tf_get(tf_dig(pool, "metadata.labels"), "autopilotnodepool.ngpc.rxt.io/name"));
 }
 
+const char *spot_group_of(const tf_value *pool) { return tf_text(tf_dig(pool, SPOT_GROUP_PATH)); }
+
 const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool) {
     tf_builder names = {.arena = arena};
     tf_push(&names, tf_dig(pool, "metadata.name"));

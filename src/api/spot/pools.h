@@ -21,6 +21,10 @@ bool spot_autoscales(const tf_value *pool);
 /* True for a spot pool that an Autopilot pool made. */
 bool spot_is_autopilot_child(const tf_value *pool);
 
+#define SPOT_GROUP_PATH "metadata.annotations.terraform-provider-spot/group"
+/* The key of the node group that owns the pool, or NULL. */
+const char *spot_group_of(const tf_value *pool);
+
 /* The names under which the pool's nodes are labelled: its own, or those of Autopilot's pools. */
 const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool);
 

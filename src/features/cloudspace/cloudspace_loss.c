@@ -149,8 +149,11 @@ void spot_list_pools_to_adopt(spot_op *op) {
         tf_buffer_add(&blocks, tf_format(op->arena, "\n\n  # %s, %" PRId64 " wanted%s%s\n",
                                          class ? class : "Autopilot", spot_servers_wanted(pool),
                                          key ? ", key " : "", key ? key : ""));
-        tf_buffer_add(&blocks, spot_import_block(op, tf_get(pool, "type_name")->text,
-                                                 tf_format(op->arena, "pool_%.8s", name), name));
+        tf_buffer_add(
+            &blocks,
+            spot_import_block(
+                op, spot_group_of(pool) ? "spot_nodegroup" : tf_get(pool, "type_name")->text,
+                tf_format(op->arena, "pool_%.8s", name), name));
     }
     const char *text = tf_buffer_finish(&blocks, op->arena);
     if (!count) return;

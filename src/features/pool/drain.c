@@ -31,6 +31,9 @@ static void warn_of_losses(spot_op *op, const spot_drain_report *report) {
         report->cut_short
             ? tf_format(arena, "\n\nIt was deleted all the same, though it %s.", report->cut_short)
             : "";
+    if (report->forced_past)
+        text = tf_format(arena, "\n\nIt stalled, and went on by force. At that time it %s.%s",
+                         report->forced_past, text);
     if (report->was_teardown)
         text = tf_format(arena,
                          "\n\nNo pool is to stay in its cloudspace, so its pods were ended all at "
@@ -54,10 +57,11 @@ static void warn_of_losses(spot_op *op, const spot_drain_report *report) {
                    spot_subject(op), text);
 }
 
-static spot_drain_report drain(spot_op *op, const spot_api *api, bool has_successor,
-                               spot_cloudspace_outlook outlook) {
-    spot_drain_request request = {spot_target_of(op), op->live, has_successor, outlook,
-                                  is_going,           op};
+static spot_drain_report drain(spot_op *op, const spot_api *api, spot_drain_request request) {
+    request.target = spot_target_of(op);
+    request.pool = op->live;
+    request.is_going = is_going;
+    request.context = op;
     spot_drain_report report = spot_drain_pool(api, &request);
     warn_of_losses(op, &report);
     return report;
@@ -75,13 +79,17 @@ void spot_report_uncordon(spot_op *op) {
                         result.message, spot_uncordon_commands(op->arena, nodes)));
 }
 
-bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor) {
+bool spot_drain_or_report(spot_op *op, spot_drain_request request, const char *step,
+                          const char *way_past) {
     static const struct {
         const char *when, *advice;
     } wording[] = {
-        [SPOT_DRAIN_TIMED_OUT] = {"When timeouts.delete ran out, the",
+        [SPOT_DRAIN_TIMED_OUT] = {"ran out, the",
                                   "Run again to carry on. If it is stuck, mend those pods or relax "
                                   "their budgets first."},
+        [SPOT_DRAIN_STALLED] =
+            {"After rollout.stall_timeout with no progress, the",
+             "Mend those pods or relax their budgets, or allow more time, and run again."},
         [SPOT_DRAIN_INTERRUPTED] = {"When the run was interrupted, the", "Run again to carry on."},
         [SPOT_DRAIN_NO_ROOM] =
             {"The",
@@ -90,16 +98,27 @@ bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor)
         [SPOT_DRAIN_BLIND] =
             {"The", "So there is no telling what runs on it. Run again once that is mended."},
     };
-    if (!spot_drains(op, state) || is_skipped(op)) return true;
-    spot_drain_report report = drain(op, &op->api, has_successor, spot_outlook_for_delete(op));
+    spot_drain_report report = drain(op, &op->api, request);
     if (report.end == SPOT_DRAINED) return true;
+    const char *when = wording[report.end].when;
+    if (report.end == SPOT_DRAIN_TIMED_OUT)
+        when = tf_format(op->arena, "When timeouts.%s %s", step, when);
     bool has_stop = report.why[strlen(report.why) - 1] == '.';
-    tf_error(op->call, NULL, "The pool could not be drained",
-             "%s %s %s%s\n\n%s To delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",
-             wording[report.end].when, spot_subject(op), report.why, has_stop ? "" : ".",
-             wording[report.end].advice, op->name);
+    tf_error(op->call, NULL, "The pool could not be drained", "%s %s %s%s\n\n%s %s", when,
+             spot_subject(op), report.why, has_stop ? "" : ".", wording[report.end].advice,
+             way_past);
     if (report.has_cordoned) spot_report_uncordon(op);
     return false;
+}
+
+bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor) {
+    if (!spot_drains(op, state) || is_skipped(op)) return true;
+    spot_drain_request request = {.has_successor = has_successor,
+                                  .outlook = spot_outlook_for_delete(op)};
+    return spot_drain_or_report(
+        op, request, "delete",
+        tf_format(op->arena, "To delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",
+                  op->name));
 }
 
 bool spot_drain_new_pool(spot_op *op, const tf_value *planned, bool has_old_pool) {
@@ -115,7 +134,7 @@ bool spot_drain_new_pool(spot_op *op, const tf_value *planned, bool has_old_pool
         return true;
     api.deadline = spot_delete_deadline(planned);
     api.ignore_cancel = tf_stopped();
-    spot_drain_report report = drain(op, &api, has_old_pool, SPOT_CLOUDSPACE_STAYS);
+    spot_drain_report report = drain(op, &api, (spot_drain_request){.has_successor = has_old_pool});
     if (report.end == SPOT_DRAINED || (report.end == SPOT_DRAIN_BLIND && !is_asked)) return true;
     tf_add_to_error(
         op->call,

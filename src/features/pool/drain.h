@@ -3,7 +3,11 @@
 
 #include "features/pool/drain_setting.h"
 
-/* False after reporting a failure. */
+/* Fills in the request's pool, drains it, and warns of what was lost. False after reporting a
+ * failure and uncordoning. The error names the `step` of timeouts, and ends with `way_past`. */
+bool spot_drain_or_report(spot_op *op, spot_drain_request request, const char *step,
+                          const char *way_past);
+/* The same, for a pool whose `state` asks for a drain. */
 bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor);
 /* For a rollback, which always drains, since pods may have landed on the pool's first nodes. False,
  * after adding why to the error, if the pool must stay. op->live may be NULL. */

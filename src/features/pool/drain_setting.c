@@ -35,11 +35,11 @@ static spot_cloudspace_outlook outlook_of(const spot_op *op, const char *cloudsp
 }
 
 /* The destroy command plans a pool before its cloudspace, and refreshes nothing in that process. */
-static void pass_outlook_on(spot_op *op, const tf_change *change) {
+void spot_pass_outlook_on(spot_op *op, const tf_change *change, bool will_drain) {
     const char *cloudspace = tf_text(tf_get(change->prior, op->kind->parent.attribute));
     bool destroys = op->plan.type == SPOT_PLAN_DESTROY;
     spot_cloudspace_outlook outlook = SPOT_CLOUDSPACE_STAYS;
-    if (spot_drains(op, change->prior) && op->plan.type != SPOT_PLAN_UPDATE) {
+    if (will_drain && op->plan.type != SPOT_PLAN_UPDATE) {
         if (destroys) spot_await_parent_plan(op, cloudspace);
         outlook = outlook_of(op, cloudspace, destroys && op->plan.phase == SPOT_PHASE_UNKNOWN);
     }
@@ -126,8 +126,8 @@ static void warn_of_shrinking(spot_op *op, const tf_change *change) {
 
 static void check_plan(spot_op *op, const tf_change *change) {
     if (tf_is_null(change->prior)) return;
-    pass_outlook_on(op, change);
     bool drained = spot_drains(op, change->prior), drains = spot_drains(op, change->planned);
+    spot_pass_outlook_on(op, change, drained);
     if (op->plan.type == SPOT_PLAN_UPDATE && (drained || drains)) warn_of_cordons(op, change);
     if (op->plan.type == SPOT_PLAN_UPDATE && drains) warn_of_shrinking(op, change);
     if (op->plan.type == SPOT_PLAN_REPLACE && drains && !drained)

@@ -4,8 +4,18 @@
 #include "engine/pulumi.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
+#include "features/replacement/lineage.h"
 #include "features/replacement/pool_replacement.h"
+#include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
+
+void spot_warn_of_other_autoscaler(spot_op *op, const tf_value *pool) {
+    spot_warn_of_risk(op, TF_AT("autoscaling"), "Another pool autoscales",
+                      "Spot may allow only one autoscaling pool in a cloudspace, and this one "
+                      "has %s, so it may refuse the new pool.%s To find out safely, turn "
+                      "autoscaling on in a run of its own.",
+                      spot_name_of(pool), spot_nodes_at_stake(op));
+}
 
 static void check_plan(spot_op *op, const tf_change *change) {
     if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
@@ -18,12 +28,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
         if (tf_text_equal(spot_name_of(pool), op->plan.replaces)) return;
         other = pool;
     }
-    if (other)
-        spot_warn_of_risk(op, TF_AT("autoscaling"), "Another pool autoscales",
-                          "Spot may allow only one autoscaling pool in a cloudspace, and this one "
-                          "has %s, so it may refuse the new pool.%s To find out safely, turn "
-                          "autoscaling on in a run of its own.",
-                          spot_name_of(other), spot_nodes_at_stake(op));
+    if (other) spot_warn_of_other_autoscaler(op, other);
 }
 
 /* The other autoscaling pool of the same cloudspace, preferring one that is staying. */
@@ -49,15 +54,27 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
     const tf_value *other =
         pools.status == SPOT_OK ? other_autoscaling_pool(op, pools.body, written) : NULL;
     spot_refusal refusal = {.retry_for = SPOT_ONCE_MORE};
-    if (other)
+    const char *for_a_replacement =
+        !op->kind->workflows
+            ? ""
+            : tf_format(op->arena,
+                        " To replace an autoscaling pool and keep its nodes, give it a key, and "
+                        "apply that before the change. Otherwise it must be deleted first: %s.",
+                        spot_how_to_delete_first(op));
+    if (other && op->live && spot_is_successor(other, op->live))
         refusal = (spot_refusal){
-            tf_format(
-                op->arena,
-                "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
-                "autoscaling off there first. To replace an autoscaling pool and keep its nodes, "
-                "give it a key, and apply that before the change. Otherwise it must be "
-                "deleted first: %s.",
-                spot_name_of(other), spot_how_to_delete_first(op)),
+            .advice = tf_format(op->arena,
+                                "An earlier run made the pool \"%s\" to replace this one, gave it "
+                                "the autoscaler, and did not finish. First apply with server_class "
+                                "= %s, which carries on with that pool. Then make this change.",
+                                spot_name_of(other),
+                                tf_json_print(op->arena, tf_dig(other, "spec.serverClass")))};
+    else if (other)
+        refusal = (spot_refusal){
+            tf_format(op->arena,
+                      "Spot allows one autoscaling pool in a cloudspace, and this one has %s. Turn "
+                      "autoscaling off there first.%s",
+                      spot_name_of(other), for_a_replacement),
             spot_is_being_deleted(other) ? SPOT_UNTIL_TIMEOUT : SPOT_GRACE,
             tf_copy_text(op->arena, spot_name_of(other))};
     tf_arena_free(scratch.arena);

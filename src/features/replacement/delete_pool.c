@@ -1,4 +1,5 @@
 /* Deletes a pool, which may be the second half of a rollout. create_pool.c has the first. */
+#include "api/spot/pools.h"
 #include "engine/record.h"
 #include "engine/wait.h"
 #include "engine/write.h"
@@ -59,6 +60,13 @@ static bool has_keyed_successor(const spot_op *op, const tf_value *state) {
 }
 
 bool spot_delete_pool(spot_op *op, const tf_value *state) {
+    if (spot_group_of(op->live)) {
+        tf_warning(op->call, NULL, "Kept, since a node group has adopted it",
+                   "The %s now belongs to the node group \"%s\", so it was only removed from this "
+                   "resource's state.",
+                   spot_subject(op), spot_group_of(op->live));
+        return true;
+    }
     /* 1. Keep it if its replacement failed, or under strict has not been made. */
     if (!spot_check_strict_delete(op, state) || !spot_check_no_failed_successor(op, state))
         return false;

@@ -7,9 +7,7 @@
 #include "features/replacement/pool_key.h"
 #include "tfplugin6/text.h"
 
-#define KEY_PATH "metadata.annotations.terraform-provider-spot/key"
-
-static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key) {
+bool spot_validate_key(tf_call *call, const tf_path *path, const tf_value *key) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-";
     return (key->length && key->length <= 63 && strspn(key->text, allowed) == key->length) ||
@@ -21,15 +19,15 @@ static bool validate_key(tf_call *call, const tf_path *path, const tf_value *key
 
 // clang-format off
 static const spot_field fields[] = {
-    {.name = "key", .type = TF_STRING, .flags = OPTIONAL | LOOKUP_ARGUMENT, .api = KEY_PATH,
-     .validate = validate_key, .doc = "Your own name for the pool, unique in its cloudspace.",
+    {.name = "key", .type = TF_STRING, .flags = OPTIONAL | LOOKUP_ARGUMENT, .api = SPOT_KEY_PATH,
+     .validate = spot_validate_key, .doc = "Your own name for the pool, unique in its cloudspace.",
      .usage = "A keyed pool cannot be made twice, and can change its class without losing "
               "nodes. Letters, digits, `.`, `_` and `-`, 63 at most."},
     {0},
 };
 // clang-format on
 
-const char *spot_key_of(const tf_value *pool) { return tf_text(tf_dig(pool, KEY_PATH)); }
+const char *spot_key_of(const tf_value *pool) { return tf_text(tf_dig(pool, SPOT_KEY_PATH)); }
 
 static const char *parent_in(const spot_op *op, const tf_value *state) {
     return tf_text(tf_get(state, op->kind->parent.attribute));
@@ -43,7 +41,8 @@ const char *spot_scoped_key(const spot_op *op, const tf_value *state) {
 
 bool spot_refuse_shared_key(spot_op *op, const tf_value *state) {
     return tf_error(op->call, TF_AT("key"), "Two pools have the same key",
-                    "Another pool of this configuration has the key \"%s\" in the %s \"%s\". Give "
+                    "Another pool or node group of this configuration has the key \"%s\" in the %s "
+                    "\"%s\". Give "
                     "each its own. %s",
                     tf_get(state, "key")->text, op->kind->parent.noun, parent_in(op, state),
                     spot_how_to_destroy_despite_plan(op));

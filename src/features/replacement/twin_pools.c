@@ -46,7 +46,8 @@ static bool is_twin(const tf_value *pool, const void *context) {
     bool has_parent = wanted_parent
                           ? tf_text_equal(parent, wanted_parent)
                           : spot_action_for(op, op->kind->parent.plural, parent) == SPOT_CREATED;
-    if (!has_parent || spot_is_being_deleted(pool) || spot_is_autopilot_child(pool)) return false;
+    if (!has_parent || spot_is_being_deleted(pool) || spot_forbid_owned_pool(NULL, pool))
+        return false;
     if (spot_key_of(pool)) return tf_text_equal(key, spot_key_of(pool));
     return is_unseen(op, pool) && has_same_arguments(op, pool, work->planned);
 }

@@ -52,6 +52,11 @@ typedef struct {
     /* Runs before `upgrade`, for state of an older schema version. `*stored` is the JSON as it was
      * stored, so this is where to rename or retype an attribute. */
     bool (*upgrade_raw)(const tf_value **stored, tf_call *call, int64_t stored_version);
+    /* Lets a `moved` block bring in another resource type, of this provider or of the one in
+     * `successor_of`. It turns `*stored`, that type's JSON, into today's shape of this one, or
+     * refuses. `upgrade` runs next. The provider may not be configured yet. */
+    bool (*move)(const tf_value **stored, tf_call *call, const char *source_type,
+                 int64_t source_version);
 } tf_resource;
 
 /* A data source or an ephemeral resource. */

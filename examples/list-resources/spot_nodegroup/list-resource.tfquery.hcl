@@ -1,0 +1,3 @@
+list "spot_nodegroup" "all" {
+  provider = spot
+}

@@ -1,0 +1,4 @@
+import {
+  to       = spot_nodegroup.example
+  identity = { cloudspace_name = "prod", key = "web" }
+}

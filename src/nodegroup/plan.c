@@ -1,0 +1,174 @@
+/* A group's plan. Its values follow from the prior state and the configuration alone, since the CLI
+ * repeats it in the apply. `pools` is unknown exactly when the apply has something to look at. */
+#include "api/spot/pools.h"
+#include "engine/plan_type.h"
+#include "engine/pulumi.h"
+#include "engine/risk.h"
+#include "features/feature_list.h"
+#include "features/pool/drain_setting.h"
+#include "features/replacement/pool_key.h"
+#include "nodegroup/callbacks.h"
+#include "nodegroup/key.h"
+#include "nodegroup/observe.h"
+#include "nodegroup/pool_spec.h"
+#include "nodegroup/state.h"
+#include "nodegroup/warnings.h"
+#include "tfplugin6/text.h"
+
+/* The second plan of a -replace has no prior state, and gets this from the first. */
+static const char has_nodes_key[] = "has_nodes";
+
+static bool is_changed(const tf_change *change, const char *name) {
+    return !tf_equal(tf_get(change->prior, name), tf_get(change->planned, name));
+}
+
+static bool cloudspace_goes(const spot_group *group) {
+    spot_planned_action action = spot_action_for(&group->op, "cloudspaces", group->cloudspace);
+    return action == SPOT_REPLACED || action == SPOT_DESTROYED || action == SPOT_CREATED;
+}
+
+/* A value that is not known replaces nothing, since it may turn out the same. */
+static void plan_replacement(spot_group *group, tf_change *change) {
+    spot_op *op = &group->op;
+    bool moves = tf_is_unknown(tf_get(change->planned, "cloudspace_name"))
+                     ? cloudspace_goes(group)
+                     : is_changed(change, "cloudspace_name");
+    bool is_renamed =
+        tf_is_present(spot_newly_planned(change, "key")) && !spot_is_adopting(change->prior);
+    change->replace =
+        TF_MAP_OF(op->arena, {"cloudspace_name", tf_bool(moves)}, {"key", tf_bool(is_renamed)});
+    spot_follows_parent.adjust_plan(op, change);
+    if (!spot_servers_in(change->prior) || cloudspace_goes(group)) return;
+    if (moves)
+        spot_warn_of_risk(
+            op, TF_AT("cloudspace_name"), "The group leaves its cloudspace",
+            "This plan drains and deletes the %s, and makes a new group in another cloudspace.",
+            spot_subject(op));
+    else if (is_renamed)
+        spot_refuse_group_replacement(op, "A new key");
+}
+
+/* After a removal that could not reach the cluster, setting force must not need the cluster either.
+ */
+static bool only_saves_force(const tf_change *change, const tf_value *pools) {
+    return tf_dig(change->planned, "rollout.force")->truth &&
+           !tf_dig(change->prior, "rollout.force")->truth && pools->count == 1 &&
+           tf_text_equal(tf_text(tf_get(pools->items[0].value, "role")),
+                         spot_role_name(SPOT_RETIRING));
+}
+
+/* Pulumi saves nothing of an update that failed, and does not refresh, so only Spot knows. */
+static bool has_unrecorded_work(spot_group *group, const tf_change *change) {
+    spot_op *op = &group->op;
+    if (spot_refreshes_before_plan(op) || !op->api.client || !spot_connect(op, group->prior))
+        return false;
+    spot_result observed = spot_observe(group, SPOT_FROM_LISTS);
+    if (observed.status != SPOT_OK) return spot_fail_to(op, "read", observed, NULL);
+    return !only_saves_force(change, tf_get(spot_group_state(group, change->prior), "pools")) &&
+           spot_compare_pools(group) &&
+           spot_next_step(spot_wants_of(group->wanted), group->seen, group->count).action !=
+               SPOT_STEP_NONE;
+}
+
+static bool has_work(spot_group *group, const tf_change *change) {
+    for (const spot_field *each = group->op.kind->fields; each->name; each++)
+        if (each->flags & (REQUIRED | OPTIONAL) && !spot_is_own_setting(each->name) &&
+            is_changed(change, each->name))
+            return true;
+    if (tf_change_replaces(change)) return true;
+    return spot_is_settled(change->prior)
+               ? has_unrecorded_work(group, change)
+               : !only_saves_force(change, tf_get(change->prior, "pools"));
+}
+
+static void plan_values(spot_group *group, tf_change *change) {
+    spot_op *op = &group->op;
+    spot_pulumi_fill_timeout(op, change, "create", SPOT_GROUP_CREATE_TIMEOUT);
+    spot_pulumi_fill_timeout(op, change, "update", SPOT_GROUP_UPDATE_TIMEOUT);
+    spot_pulumi_fill_timeout(op, change, "delete", SPOT_GROUP_DELETE_TIMEOUT);
+    if (!tf_is_null(change->prior)) plan_replacement(group, change);
+    bool works = tf_is_null(change->prior) || has_work(group, change);
+    const tf_value *planned = tf_with(op->arena, change->planned, "pools",
+                                      works ? &tf_unknown : tf_get(change->prior, "pools"));
+    planned = tf_with(
+        op->arena, planned, "max_hourly_cost",
+        works ? spot_planned_cost(op->arena, planned) : tf_get(change->prior, "max_hourly_cost"));
+    if (spot_is_adopting(change->prior))
+        planned = tf_with(op->arena, tf_with(op->arena, planned, "id", &tf_unknown), "namespace",
+                          &tf_unknown);
+    change->planned = planned;
+}
+
+static bool check_key(spot_group *group, const tf_change *change) {
+    spot_op *op = &group->op;
+    const char *scoped = spot_scoped_key(op, change->planned);
+    bool is_new = op->plan.type == SPOT_PLAN_CREATE;
+    /* A replacement claims the key in its second plan. */
+    if (!tf_change_replaces(change) &&
+        !spot_claim_key_in_plan(op, scoped, is_new ? NULL : op->name))
+        return spot_refuse_shared_key(op, change->planned);
+    if (op->plan.type == SPOT_PLAN_FORCED_REPLACE &&
+        tf_private_get(op->call, has_nodes_key)->truth && group->cloudspace &&
+        !cloudspace_goes(group))
+        return spot_refuse_group_replacement(op, "This plan");
+
+    bool is_adopting = spot_is_adopting(change->prior) && !op->plan.replaces;
+    spot_group next = is_adopting ? *group : spot_group_for(op->call, &tf_null, change->planned);
+    if (!scoped || !op->api.client || cloudspace_goes(&next)) return true;
+    if (!is_new && !is_adopting && op->plan.type != SPOT_PLAN_REPLACE) return true;
+    return spot_connect(&next.op, change->prior) && spot_check_group_key(&next);
+}
+
+static void check_one_autoscaler(const spot_group *group, spot_op *pool, const tf_change *change) {
+    if (!spot_wants_of(change->planned).autoscaler || spot_wants_of(change->prior).autoscaler ||
+        !group->cloudspace || cloudspace_goes(group))
+        return;
+    const tf_value *pools = spot_pools_advisory(pool, "cloudspaces", group->cloudspace);
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *other = pools->items[i].value;
+        if (spot_autoscales(other) && !tf_text_equal(spot_group_of(other), group->key) &&
+            !tf_text_equal(spot_name_of(other), group->op.name))
+            spot_warn_of_other_autoscaler(pool, other);
+    }
+}
+
+/* The checks of a pool resource, for the pool that the apply makes or patches. */
+static void check_as_pool(const spot_group *group, const tf_change *change) {
+    spot_op pool = spot_pool_op(group, tf_is_null(tf_get(change->planned, "bid_price")), NULL);
+    tf_change own = {&tf_null, spot_as_pool(&pool, change->config),
+                     spot_as_pool(&pool, change->planned), &tf_empty_map};
+    if (!tf_change_replaces(change) && !spot_needs_new_pool(change)) {
+        own.prior = spot_as_pool(&pool, change->prior);
+        pool.name = tf_text(tf_get(tf_get(change->prior, "pools")->items[0].value, "name"));
+        pool.plan.type = SPOT_PLAN_UPDATE;
+    }
+    FOR_EACH_HOOK (feature, pool.kind, check_plan) {
+        if (!pool.call->failed) feature->check_plan(&pool, &own);
+    }
+    if (!pool.call->failed) check_one_autoscaler(group, &pool, change);
+}
+
+static void check_plan(spot_group *group, const tf_change *change) {
+    spot_op *op = &group->op;
+    spot_deletion_protection.check_plan(op, change);
+    if (!tf_is_null(change->prior)) spot_pass_outlook_on(op, change, true);
+    if (op->call->failed || tf_is_null(change->planned) || !check_key(group, change)) return;
+    if (!tf_is_unknown(tf_get(change->planned, "pools")) ||
+        op->plan.type == SPOT_PLAN_REPLACE_AGAIN)
+        return;
+    if (spot_wants_of(change->planned).pool) check_as_pool(group, change);
+    if (op->plan.type == SPOT_PLAN_UPDATE && !op->call->failed) spot_describe_update(group, change);
+}
+
+bool spot_plan_group(tf_call *call, tf_change *change) {
+    spot_group group = spot_group_for(call, change->prior, change->planned);
+    if (!tf_is_null(change->planned)) plan_values(&group, change);
+    spot_find_plan_type(&group.op, change);
+    if (!call->failed) check_plan(&group, change);
+    if (call->failed) return false;
+    spot_record_plan(&group.op, change);
+    tf_private_set(call, has_nodes_key, spot_servers_in(change->prior) ? &tf_true : &tf_null);
+    spot_note_pools(&group, change->prior,
+                    group.op.plan.type == SPOT_PLAN_UPDATE ? SPOT_KEPT : SPOT_DESTROYED);
+    return true;
+}

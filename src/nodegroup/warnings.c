@@ -1,0 +1,112 @@
+#include "nodegroup/warnings.h"
+
+#include "api/spot/catalogue.h"
+#include "api/wording.h"
+#include "engine/money.h"
+#include "features/pool/autoscaling.h"
+#include "nodegroup/state.h"
+#include "tfplugin6/decimal.h"
+#include "tfplugin6/text.h"
+
+static bool is_changed(const tf_change *change, const char *name) {
+    const tf_value *before = tf_get(change->prior, name), *after = tf_get(change->planned, name);
+    bool are_both_off = (tf_is_empty(before) || tf_equal(before, &tf_false)) &&
+                        (tf_is_empty(after) || tf_equal(after, &tf_false));
+    return !are_both_off && !tf_equal(before, after);
+}
+
+bool spot_needs_new_pool(const tf_change *change) {
+    return !tf_get(change->prior, "pools")->count || is_changed(change, "server_class") ||
+           is_changed(change, "on_demand") ||
+           (is_changed(change, "rotation_trigger") && !spot_is_adopting(change->prior));
+}
+
+/* `pool` is a group's state or an item of its `pools`. NULL if the price is not known. */
+static const char *hourly_cost(const spot_op *op, const tf_value *pool, int64_t servers) {
+    const tf_value *class = spot_server_class_advisory(op, tf_text(tf_get(pool, "server_class")));
+    const char *price = tf_get(pool, "on_demand")->truth
+                            ? spot_price_at(op->arena, class, SPOT_CLASS_ON_DEMAND_PRICE)
+                            : spot_price_paid(op->arena, class);
+    return price ? tf_decimal_multiply(op->arena, price, tf_integer(op->arena, servers)->text)
+                 : NULL;
+}
+
+static const char *cost_of_both(const spot_op *op, const tf_change *change, int64_t servers) {
+    const tf_value *pools = tf_get(change->prior, "pools");
+    const char *total = hourly_cost(op, change->planned, servers);
+    for (size_t i = 0; total && i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        const char *cost = hourly_cost(op, pool, spot_count_at(pool, "won_count"));
+        total = cost ? tf_decimal_add(op->arena, total, cost) : NULL;
+    }
+    return total ? tf_format(op->arena, "Running both costs about $%s an hour.", total)
+                 : "Both are billed meanwhile, at a cost that is not known yet.";
+}
+
+static int64_t planned_servers(const tf_change *change) {
+    const tf_value *count = tf_get(change->planned, "desired_server_count");
+    return tf_is_present(count) && tf_is_null(tf_get(change->planned, "autoscaling"))
+               ? spot_count_at(change->planned, "desired_server_count")
+               : spot_within_bounds(spot_servers_in(change->prior), change->planned);
+}
+
+static void describe_rollout(spot_op *op, const tf_change *change) {
+    const tf_value *planned = change->planned;
+    const char *class = tf_text(tf_get(planned, "server_class"));
+    bool is_known = class && !tf_is_unknown(tf_get(planned, "on_demand")) &&
+                    !tf_is_unknown(tf_get(planned, "rotation_trigger"));
+    bool on_demand = tf_get(planned, "on_demand")->truth;
+    int64_t servers = planned_servers(change);
+    tf_warning(
+        op->call, NULL,
+        is_known ? "The group's nodes will be rotated" : "The group's nodes may be rotated",
+        "%s %s gets a new pool of %s%s%s. Once they can take pods, the %s that it has are drained "
+        "and deleted. %s%s",
+        is_known ? "The" : "If a value that is not known yet turns out to have changed, the",
+        spot_subject(op), spot_counted(op->arena, servers, on_demand ? "on-demand node" : "node"),
+        class ? " of " : "", class ? class : "",
+        spot_counted(op->arena, spot_servers_in(change->prior), "node"),
+        cost_of_both(op, change, servers),
+        on_demand && tf_is_present(tf_get(planned, "autoscaling"))
+            ? " On-demand nodes do not autoscale, so the group holds that count."
+            : "");
+}
+
+static void describe_unfinished(spot_op *op, const tf_value *pools) {
+    spot_phrases each = {.arena = op->arena};
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        const char *class = tf_text(tf_get(pool, "server_class"));
+        spot_add_phrase(&each, "%s (%s, %s)", tf_get(pool, "name")->text,
+                        class ? class : "no class", tf_get(pool, "role")->text);
+    }
+    tf_warning(op->call, NULL, "The group has work left to do",
+               "The %s has %s. This apply brings the pool that matches the configuration into "
+               "service, making it if need be, and then drains and deletes any other.",
+               spot_subject(op), pools->count ? spot_join_phrases(&each) : "no pool");
+}
+
+void spot_describe_update(spot_group *group, const tf_change *change) {
+    spot_op *op = &group->op;
+    const tf_value *pools = tf_get(change->prior, "pools");
+    int64_t servers = spot_servers_in(change->prior);
+    bool is_unfinished = !spot_is_settled(change->prior) && !spot_is_adopting(change->prior);
+    if (!spot_wants_of(change->planned).pool) {
+        if (servers)
+            tf_warning(
+                op->call, TF_AT("desired_server_count"), "The group will have no nodes",
+                "The %s of the %s will be drained and deleted. The group stays, and a higher "
+                "count makes a new pool.",
+                spot_counted(op->arena, servers, "node"), spot_subject(op));
+    } else if (is_unfinished && (pools->count != 1 || !spot_needs_new_pool(change))) {
+        describe_unfinished(op, pools);
+    } else if (servers && spot_needs_new_pool(change)) {
+        describe_rollout(op, change);
+    } else if (planned_servers(change) < servers &&
+               (is_changed(change, "desired_server_count") || is_changed(change, "autoscaling"))) {
+        tf_warning(op->call, NULL, "Nodes that a smaller group loses are not drained",
+                   "Spot chooses which servers of the %s go, so their pods end with no drain. To "
+                   "drain them, change rotation_trigger in the same apply.",
+                   spot_subject(op));
+    }
+}
