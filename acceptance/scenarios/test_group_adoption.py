@@ -83,6 +83,16 @@ def test_import_by_a_pools_name(tf, account):
     assert_only_marked(tf, account)
 
 
+def test_a_group_is_destroyed_before_its_first_apply(tf, account):
+    account.add_cloudspace()
+    tf.configure(nodegroup=GROUP)
+    name = account.add_pool()
+    account.settle()
+    tf.run("import", G, name)
+    tf.run("destroy")
+    assert account.pools() == set() and len(account.requests("PATCH", "/nodes/")) == 2
+
+
 def test_a_pool_resource_does_not_delete_what_a_group_has_adopted(tf, account):
     account.add_cloudspace()
     tf.configure(spotnodepool=GROUP | {"key": None})

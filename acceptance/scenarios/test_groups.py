@@ -96,6 +96,15 @@ def test_a_count_of_zero_pauses(tf, account, group):
     assert the_pool(account)["spec"]["desired"] == 2
 
 
+def test_a_paused_group_is_replaced_and_resumed_at_once(tf, account, fast):
+    account.add_cloudspace()
+    tf.configure(nodegroup=GROUP | {"desired_server_count": 0})
+    tf.apply()
+    tf.configure(nodegroup=GROUP | {"lifecycle": {"create_before_destroy": True}})
+    tf.converge(f"-replace={G}").says("1 added, 0 changed, 1 destroyed")
+    assert tf.pools() == {the_pool(account)["metadata"]["name"]}
+
+
 def test_the_next_plan_mends_what_was_done_outside(tf, account, group):
     marks = {PREFIX + each: None for each in ("group", "role", "key")}
     spec = {"bidPrice": "0.04", "desired": 2, "customLabels": {"x": "y"}}

@@ -58,7 +58,8 @@ static bool refuse_lost_annotations(spot_op *pool, const char *outcome) {
  * whose annotations were removed outside may have been in mid-drain, unless it is the only one. */
 static bool mark(spot_group *group, spot_op *pool) {
     const tf_value *source = spot_is_adopting(group->prior) ? group->wanted : group->prior;
-    const char *role = spot_role_name(group->count == 1 ? SPOT_SERVING : SPOT_RETIRING);
+    bool may_be_cordoned = group->count > 1 || spot_has_role(pool->live, SPOT_RETIRING);
+    const char *role = spot_role_name(may_be_cordoned ? SPOT_RETIRING : SPOT_SERVING);
     const tf_value *marked = spot_send_patch(
         pool, with_marks(group, &tf_null, role, tf_get(source, "rotation_trigger")));
     if (marked) pool->live = marked;
@@ -176,11 +177,6 @@ static bool hand_over(spot_group *group, spot_op *to, const spot_op *from) {
 static bool retire(execution *work, spot_op *pool) {
     const tf_value *patch =
         with_text(pool->arena, &tf_null, SPOT_ROLE_PATH, spot_role_name(SPOT_RETIRING));
-    if (!spot_group_of(pool->live))
-        patch = with_text(pool->arena, patch, SPOT_GROUP_PATH,
-                          tf_text(tf_get(settings_of(work->group), "key"))
-                              ? tf_get(settings_of(work->group), "key")->text
-                              : pool->name);
     /* It would add a node for each pod that the drain leaves pending. */
     if (spot_autoscales(pool->live)) {
         patch = tf_with_path(pool->arena, patch, "spec.autoscaling.enabled", &tf_false);

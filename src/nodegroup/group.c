@@ -63,21 +63,22 @@ const char *spot_role_name(spot_role role) {
     return names[role];
 }
 
-static bool has_role(const tf_value *pool, const char *name) {
-    return tf_text_equal(tf_text(tf_dig(pool, SPOT_ROLE_PATH)), name);
+bool spot_has_role(const tf_value *pool, spot_role role) {
+    return tf_text_equal(tf_text(tf_dig(pool, SPOT_ROLE_PATH)), spot_role_name(role));
 }
 
 spot_role spot_role_of(const tf_value *pool) {
     if (spot_is_being_deleted(pool)) return SPOT_BEING_DELETED;
     if (!spot_group_of(pool)) return SPOT_ADOPTED;
-    if (has_role(pool, spot_role_name(SPOT_SERVING))) return SPOT_SERVING;
-    return has_role(pool, spot_role_name(SPOT_RETIRING)) ? SPOT_RETIRING : SPOT_STARTING;
+    if (spot_has_role(pool, SPOT_SERVING)) return SPOT_SERVING;
+    return spot_has_role(pool, SPOT_RETIRING) ? SPOT_RETIRING : SPOT_STARTING;
 }
 
 bool spot_is_unsaved(const spot_group *group) {
     for (int i = 0; i < group->count; i++)
         if (!spot_is_being_deleted(group->pools[i].live) &&
-            !has_role(group->pools[i].live, SPOT_UNSAVED_ROLE))
+            !tf_text_equal(tf_text(tf_dig(group->pools[i].live, SPOT_ROLE_PATH)),
+                           SPOT_UNSAVED_ROLE))
             return false;
     return true;
 }

@@ -51,6 +51,8 @@ bool spot_is_own_setting(const char *name);
 
 const char *spot_role_name(spot_role role);
 spot_role spot_role_of(const tf_value *pool);
+/* By the annotation alone, which a pool that is removed before it was ever marked has too. */
+bool spot_has_role(const tf_value *pool, spot_role role);
 /* True if every pool is what a killed first create left. */
 bool spot_is_unsaved(const spot_group *group);
 /* The name of the pool that the wanted arguments call for, so that a repeated create makes one. */

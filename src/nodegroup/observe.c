@@ -3,6 +3,7 @@
 #include "api/cache/search_cache.h"
 #include "api/spot/pools.h"
 #include "engine/patch.h"
+#include "engine/record.h"
 #include "features/replacement/pool_key.h"
 #include "nodegroup/pool_spec.h"
 #include "tfplugin6/text.h"
@@ -22,12 +23,22 @@ static const tf_value *stored_entry(const spot_group *group, const char *name) {
     return &tf_null;
 }
 
+/* A group with no nodes can be renamed or replaced, and the new one may have made a pool under the
+ * same key by the time that the old one is destroyed. */
+static bool is_of_successor(const spot_group *group, const tf_value *pool) {
+    spot_op made = spot_pool_op(group, false, pool);
+    bool is_new = spot_was_made_by_this_run(&made) ||
+                  tf_text_equal(tf_text(tf_dig(pool, SPOT_ROLE_PATH)), SPOT_UNSAVED_ROLE);
+    return tf_is_null(group->wanted) && is_new && tf_is_null(stored_entry(group, made.name));
+}
+
 static bool is_member(const tf_value *pool, const void *context) {
     const spot_group *group = context;
     const char *owner = spot_group_of(pool);
     if (owner && group->key)
         return tf_text_equal(owner, group->key) &&
-               tf_text_equal(tf_text(tf_dig(pool, "spec.cloudSpace")), group->cloudspace);
+               tf_text_equal(tf_text(tf_dig(pool, "spec.cloudSpace")), group->cloudspace) &&
+               !is_of_successor(group, pool);
     const tf_value *entry = stored_entry(group, spot_name_of(pool));
     const char *uid = tf_text(tf_get(entry, "uid"));
     return !tf_is_null(entry) && (!uid || tf_text_equal(uid, spot_uid_of(pool)));
@@ -78,6 +89,10 @@ static spot_seen_pool seen_of(const spot_group *group, const spot_op *pool) {
     bool is_same = at >= 0 && tf_text_equal(group->pools[at].uid, pool->uid);
     spot_seen_pool seen = is_same ? group->seen[at] : (spot_seen_pool){0};
     seen.role = spot_role_of(pool->live);
+    /* A group that wants no pool does not mark the one that it adopted. */
+    if (seen.role == SPOT_ADOPTED && !spot_wants_of(group->wanted).pool &&
+        spot_has_role(pool->live, SPOT_RETIRING))
+        seen.role = SPOT_RETIRING;
     seen.autoscales = spot_autoscales(pool->live);
     seen.has_servers = spot_servers_held(pool->live) > 0;
     return seen;
