@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 
 from harness.shell import shell
 from harness.workspace import VERSION
@@ -23,7 +24,15 @@ def test_the_library_stands_alone(tmp_path):
     shutil.copytree(source / "examples/notes", tmp_path / "mine")
     shell("cmake", "-S", tmp_path / "mine", "-B", build, env=env)
     shell("cmake", "--build", build)
-    shell(source / "examples/notes/test.sh", build / "terraform-provider-notes", env=env)
+    shutil.rmtree(source)
+    shell("ctest", "--test-dir", build, "--no-tests=error", "--output-on-failure", env=env)
+    state = tmp_path / "mine/terraform.tfstate"
+    state.write_text("mine")
+    command = ["./test.sh", "../build/terraform-provider-notes"]
+    shell(*command, env=env, cwd=state.parent)
+    lost = env | {"PKG_CONFIG_PATH": ""}
+    assert subprocess.run(command, env=lost, cwd=state.parent, capture_output=True).returncode
+    assert state.read_text() == "mine" and not (state.parent / "main.tf").exists()
 
     headers = "".join(f"#include <tfplugin6/{each.name}>\n" for each in prefix.rglob("*.h"))
     (tmp_path / "main.cc").write_text(headers + "int main() { return tf_is_null(&tf_true); }\n")

@@ -1,6 +1,7 @@
 #include "lifecycle/mistakes.h"
 #include "lifecycle/plan.h"
 #include "lifecycle/rpc.h"
+#include "value/codec.h"
 
 /* Terraform checks this itself; Pulumi does not. */
 bool tf_check_against_plan(tf_call *call, const tf_schema *schema, const tf_value *planned,
@@ -14,6 +15,20 @@ bool tf_check_against_plan(tf_call *call, const tf_schema *schema, const tf_valu
                             "After the apply, %s is not what the plan said.", each->name);
     }
     return kept;
+}
+
+/* The object exists whatever is wrong with the answer, so all that fits the schema is kept. NULL if
+ * the answer is no object at all. */
+static const tf_value *without_bad_values(tf_arena *arena, const tf_schema *schema,
+                                          const tf_value *state) {
+    if (state->type != TF_MAP) return NULL;
+    tf_builder kept = {.arena = arena};
+    for (const tf_attribute *each = schema->attributes; each && each->name; each++) {
+        const char *problem;
+        const tf_value *value = tf_conform(&problem, arena, each, tf_get(state, each->name));
+        tf_put(&kept, each->name, value ? value : &tf_null);
+    }
+    return tf_build(&kept, TF_MAP);
 }
 
 void tf_handle_apply(void *message, tf_rpc *rpc, const void *request_message) {
@@ -42,7 +57,8 @@ void tf_handle_apply(void *message, tf_rpc *rpc, const void *request_message) {
     reply->private_state = tf_encode_private(call, request->private_state);
 
     tf_attribute type = tf_schema_type(schema);
-    state = tf_conform_answer(call, &type, state);
+    const tf_value *conformed = tf_conform_answer(call, &type, state);
+    state = conformed ? conformed : without_bad_values(call->arena, schema, state);
     if (!state) return;
     if (!call->failed) tf_check_against_plan(call, schema, change.planned, state);
     state = tf_unknowns_as_null(call->arena, state);

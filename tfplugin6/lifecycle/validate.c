@@ -48,8 +48,8 @@ static bool check_children(tf_call *call, const tf_attribute *type, const tf_pat
     return valid;
 }
 
-static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
-                  const tf_value *value, bool in_set) {
+static bool check_value(tf_call *call, const tf_attribute *type, const tf_path *path,
+                        const tf_value *value, bool in_set) {
     if (tf_is_null(value) && type->flags & TF_REQUIRED)
         return tf_error(call, path, "Missing value", "%s is required, and must not %s null.",
                         tf_path_text(call->arena, path), in_set ? "hold" : "be");
@@ -74,6 +74,27 @@ static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
     if (!check_children(call, type, path, value, in_set)) return false;
     if (!type->validate || type->validate(call, path, value)) return true;
     return tf_callback_result(call, name_of(call, type, path, in_set), "validate", false);
+}
+
+static bool quotes(const char *message, const tf_value *value) {
+    for (size_t i = 0; i < value->count; i++)
+        if (quotes(message, value->items[i].value)) return true;
+    return value->length && strstr(message, value->text);
+}
+
+/* Any validator may quote its value, so a message that holds a part of a secret is withheld. */
+static bool check(tf_call *call, const tf_attribute *type, const tf_path *path,
+                  const tf_value *value, bool in_set) {
+    tf_diagnostic **added = &call->diagnostics;
+    while (*added) added = &(*added)->next;
+    bool valid = check_value(call, type, path, value, in_set);
+    if (!(type->flags & (TF_SENSITIVE | TF_WRITE_ONLY))) return valid;
+    for (tf_diagnostic *each = *added; each; each = each->next)
+        if (quotes(each->detail, value))
+            each->detail = tf_format(
+                call->arena, "%s is sensitive, so what is wrong with its value is not shown.",
+                name_of(call, type, path, in_set));
+    return valid;
 }
 
 /* Returns the configuration if it is valid, and otherwise NULL. */

@@ -7,11 +7,13 @@ set -euo pipefail
 use_provider() {
   cli=${TFPLUGIN6_CLI:-$(command -v terraform || command -v tofu)} ||
     fail "this test needs terraform or tofu on PATH, or TFPLUGIN6_CLI"
+  local binary
+  binary=$(realpath "$2")
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
   cd "$work" || exit
   mkdir bin
-  ln -s "$2" "bin/terraform-provider-$1"
+  ln -s "$binary" "bin/terraform-provider-$1"
   printf 'provider_installation {\n dev_overrides { "terraform.local/local/%s" = "%s/bin" }\n}\n' \
     "$1" "$work" >cli.tfrc
   printf 'terraform {\n required_providers { %s = { source = "terraform.local/local/%s" } }\n}\n' \

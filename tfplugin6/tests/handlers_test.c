@@ -16,6 +16,8 @@ static const tf_attribute attributes[] = {
     {OF("id", TF_STRING, TF_COMPUTED)},
     {OF("tags", TF_SET, TF_OPTIONAL), .element = TF_STRING},
     {OF("picks", TF_LIST, TF_OPTIONAL), .element = TF_STRING, .one_of = choices},
+    {OF("pin", TF_STRING, TF_OPTIONAL | TF_SENSITIVE), .one_of = choices},
+    {OF("ttl", TF_STRING, TF_OPTIONAL | TF_SENSITIVE), .validate = tf_validate_duration},
     {OF("one", TF_OBJECT, TF_OPTIONAL), .attributes = members},
     {OF("many", TF_SET, TF_OPTIONAL), .attributes = members},
     {0},
@@ -92,6 +94,25 @@ TEST(a_wrong_result_of_an_apply_is_named) {
     }
 }
 
+TEST(a_bad_value_does_not_lose_the_object) {
+    answer = "{'id':'made','tags':true}";
+    Wire__ApplyReply *reply = TF_MESSAGE(arena, apply_reply);
+    Wire__ApplyRequest request = {.type_name = "t", .prior = wire("null"), .planned = wire("{}")};
+    assert_mentions(handle(tf_handle_apply, reply, &request), "tags is a boolean");
+    const tf_value *state =
+        tf_decode(&(tf_call){.arena = arena}, &resources[0].schema, reply->state);
+    assert_string_equal(tf_get(state, "id")->text, "made");
+}
+
+TEST(no_validator_shows_a_secret) {
+    Wire__ValidateResourceRequest request = {.type_name = "t",
+                                             .config = wire("{'pin':'hunter2','ttl':'hunter3'}")};
+    const char *said = handle(tf_handle_validate_resource, NULL, &request);
+    assert_mentions(said, "pin is sensitive");
+    assert_mentions(said, "ttl is sensitive");
+    assert_null(strstr(said, "hunter"));
+}
+
 TEST(a_set_may_come_back_as_a_list) {
     answer = "{'tags':['b','a']}";
     assert_string_equal(apply("null", "{'tags':['a','b']}"), "");
@@ -165,6 +186,8 @@ TEST(older_state_can_be_retyped) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_wrong_result_of_an_apply_is_named),
+        CASE(a_bad_value_does_not_lose_the_object),
+        CASE(no_validator_shows_a_secret),
         CASE(a_set_may_come_back_as_a_list),
         CASE(a_silent_failure_of_a_read_is_an_error),
         CASE(a_missing_update_is_found_at_plan),

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Usage: test.sh BINARY
+set -euo pipefail
+helpers=${TFPLUGIN6_TEST_HELPERS:-$(pkg-config --variable=testhelpers tfplugin6)}
 # shellcheck source=tfplugin6/tests/cli.sh
-. "$(dirname "$0")/../../tests/cli.sh"
+. "$helpers"
 use_provider notes "$1"
 
 configure() {
