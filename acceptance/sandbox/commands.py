@@ -5,7 +5,8 @@ import re
 import sys
 
 from . import catalogue
-from .kube import Json, Kube
+from .kube import Kube
+from .messages import Json
 
 CONTROL_VARIABLE = "SPOT_SANDBOX_CONTROL"
 
@@ -19,9 +20,10 @@ def _ask(action: str, content: Json) -> Json:
     try:
         port, namespace, token = os.environ[CONTROL_VARIABLE].split()
         control = Kube(int(port), os.environ["SSL_CERT_FILE"], token)
-        return control.call("POST", f"/{namespace}/{action}", content)
+        reply: Json = control.call("POST", f"/{namespace}/{action}", content)
     except (KeyError, ValueError, OSError):
         sys.exit(_fail("no sandbox is running here: paste the lines that scripts/sandbox prints"))
+    return reply
 
 
 def move_price(server_class: str, price: str) -> int:
@@ -35,7 +37,11 @@ def move_price(server_class: str, price: str) -> int:
 
 
 def show_availability() -> int:
-    histories: dict[str, list[int]] = _ask("pods", {})["history"]
+    histories: dict[str, list[int]] = {
+        f"{namespace}/{app}": history
+        for namespace, apps in _ask("availability", {}).items()
+        for app, history in apps.items()
+    }
     for app, history in sorted(histories.items()):
         most = max(history)
         fewest = min(history[history.index(most) :])

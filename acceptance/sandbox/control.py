@@ -53,6 +53,8 @@ class Control:
             return json_reply(
                 {"history": kubelets.history[namespace], "killed": kubelets.killed[namespace]}
             )
+        if action == "availability":
+            return json_reply(workloads.kubelets.history if org.runs_workloads else {})
         if action == "tokens":
             return json_reply({"refresh": org.refresh_tokens, "id": org.id_tokens})
         if action == "switches":

@@ -18,8 +18,8 @@ extern const spot_feature spot_autopilot, spot_autoscaling, spot_drain, spot_fol
     spot_generated_name, spot_in_cloudspace, spot_node_metadata, spot_node_readiness,
     spot_one_autoscaler, spot_reservation, spot_server_class, spot_server_count, spot_shortfall;
 bool spot_forbid_owned_pool(tf_call *call, const tf_value *pool);
-/* Both report on `pool`, which is in the way. The first returns false. */
-bool spot_refuse_key_of_group(spot_op *op, const tf_value *pool);
+/* False after reporting that one of the pools that hold a key is a node group's. */
+bool spot_check_no_group_has_key(spot_op *op, const tf_value *holders);
 void spot_warn_of_other_autoscaler(spot_op *op, const tf_value *pool);
 
 /* pricing/ */

@@ -74,7 +74,7 @@ bool spot_check_cluster_first(spot_group *group) {
 typedef struct {
     const tf_value *owns_unlabelled;
     const char *since;
-    bool on_demand, *is_hopeless;
+    bool on_demand, *has_no_ca;
 } node_wait;
 
 static const char *progress(spot_op *op, const tf_value *pool, const void *context) {
@@ -86,7 +86,7 @@ static const char *progress(spot_op *op, const tf_value *pool, const void *conte
     pool = tf_with(op->arena, pool, SPOT_OWNS_UNLABELLED, work->owns_unlabelled);
     spot_result nodes = spot_check_nodes(&op->api, spot_target_of(op), pool, work->since);
     if (nodes.status == SPOT_NO_CA) {
-        *work->is_hopeless = !spot_fail_to(op, "watch the nodes of", nodes, NULL);
+        *work->has_no_ca = !spot_fail_to(op, "watch the nodes of", nodes, NULL);
         return NULL;
     }
     if (nodes.status == SPOT_OK || work->owns_unlabelled->truth) return nodes.message;
@@ -113,10 +113,12 @@ static const char *advice_for(const spot_op *pool, bool on_demand) {
 bool spot_await_group_nodes(bool *is_hopeless, spot_group *group, spot_op *pool,
                             const char *since) {
     spot_claim_unlabelled_nodes(group, pool);
+    bool has_no_ca = false;
     node_wait work = {tf_get(pool->live, SPOT_OWNS_UNLABELLED), since,
-                      spot_is_on_demand(group, pool), is_hopeless};
+                      spot_is_on_demand(group, pool), &has_no_ca};
     spot_wait wait = spot_wait_until(pool, pool->live, pool->deadline, progress, &work);
     pool->live = wait.object;
+    *is_hopeless = has_no_ca;
     if (pool->call->failed || wait.end == SPOT_WAIT_DONE) return !pool->call->failed;
     if (wait.end == SPOT_WAIT_INTERRUPTED)
         return spot_fail_to(pool, "wait for", spot_interrupted(), NULL);

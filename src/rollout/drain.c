@@ -169,23 +169,34 @@ static void finish(spot_draining *drain, const spot_api *api) {
     if (drain->census.nodes && drain->census.own_nodes->count) await_volumes(drain, api);
 }
 
+/* A round that the end of the drain cut short has nothing to say, so the one before it speaks. The
+ * caller frees `*last_seen`. */
+static const char *describe_round(char **last_seen, const spot_draining *drain,
+                                  const spot_api *api) {
+    if (drain->census.nodes) {
+        free(*last_seen);
+        *last_seen = tf_must(strdup(spot_describe_drain(drain, api->arena)));
+    }
+    bool is_over = tf_stopped() || tf_now() >= api->deadline;
+    return drain->census.nodes || (is_over && *last_seen) ? *last_seen : drain->waiting_for;
+}
+
+/* While it waits, a large cluster is being listed for half of the time at most. */
+static tf_millis next_pause(tf_millis *backoff, round_end end, tf_millis took) {
+    if (end == ADVANCED) return *backoff = 200;
+    if (*backoff < LONGEST_PAUSE) *backoff += *backoff / 2 + 100;
+    return took > *backoff ? took : *backoff;
+}
+
 static void run_rounds(spot_draining *drain, const spot_api *api) {
-    tf_millis pause = 0, logged_at = 0;
+    tf_millis backoff = 0, logged_at = 0;
     char *last_seen = NULL;
     for (bool goes_on = true; goes_on;) {
         spot_api round = spot_scratch(api);
         tf_millis began = tf_now();
         drain->awaits_pool = false;
         round_end end = take_turn(drain, &round);
-        const char *how_far =
-            drain->census.nodes ? spot_describe_drain(drain, round.arena) : drain->waiting_for;
-        /* A round that the end of the drain cut short has nothing to say. */
-        if (drain->census.nodes) {
-            free(last_seen);
-            last_seen = tf_must(strdup(how_far));
-        } else if (last_seen && (tf_stopped() || tf_now() >= api->deadline)) {
-            how_far = last_seen;
-        }
+        const char *how_far = describe_round(&last_seen, drain, &round);
         if (end == FINISHED)
             finish(drain, &round);
         else
@@ -196,10 +207,8 @@ static void run_rounds(spot_draining *drain, const spot_api *api) {
                    how_far);
             logged_at = tf_now();
         }
-        /* While it waits, a large cluster is being listed for half of the time at most. */
-        pause = end == ADVANCED ? 200 : pause < LONGEST_PAUSE ? pause + pause / 2 + 100 : pause;
-        tf_millis took = end == ADVANCED ? 0 : tf_now() - began;
-        if (goes_on && !spot_sleep_within(api, tf_now() + (took > pause ? took : pause)))
+        tf_millis pause = next_pause(&backoff, end, tf_now() - began);
+        if (goes_on && !spot_sleep_within(api, tf_now() + pause))
             goes_on = spot_end_drain(
                 drain, tf_stopped() ? SPOT_DRAIN_INTERRUPTED : SPOT_DRAIN_TIMED_OUT, "%s", how_far);
         tf_arena_free(round.arena);

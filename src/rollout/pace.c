@@ -55,9 +55,19 @@ static bool may_evict(const spot_pod *pod, spot_pace pace) {
     return spot_pods_away(workload) + workload->chosen < (most_away ? most_away : 1);
 }
 
+static stage first_stage_short_of_pods(const spot_census *census) {
+    stage first = DONE;
+    for (const spot_workload *each = census->workloads; each; each = each->next) {
+        /* One that still has pods to evict is paced in their stage. */
+        stage own = each->now.leaving ? CRITICAL : each->wanted > 1 ? REPLICATED : SINGLE;
+        if (spot_pods_away(each) && own < first) first = own;
+    }
+    return first;
+}
+
 spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, spot_pace pace,
                                    bool all_at_once) {
-    stage current = DONE, short_of_pods = DONE;
+    stage current = DONE, short_of_pods = first_stage_short_of_pods(census);
     bool is_ending = false;
     for (size_t i = 0; i < census->pod_count; i++) {
         const spot_pod *pod = &census->pods[i];
@@ -66,13 +76,7 @@ spot_evictions spot_next_evictions(tf_arena *arena, const spot_census *census, s
         if ((!pod->is_terminating || pod->is_on_dead_node) && stage_of(pod) < current)
             current = stage_of(pod);
     }
-    for (spot_workload *each = census->workloads; each; each = each->next) {
-        each->chosen = 0;
-        /* One that still has pods to evict is paced in their stage. */
-        stage own = each->wanted > 1 ? REPLICATED : SINGLE;
-        if (spot_pods_away(each) && !each->now.leaving && own < short_of_pods) short_of_pods = own;
-        if (spot_pods_away(each) && CRITICAL < short_of_pods) short_of_pods = CRITICAL;
-    }
+    for (spot_workload *each = census->workloads; each; each = each->next) each->chosen = 0;
     spot_evictions next = {
         .pods = TF_NEW(arena, const spot_pod *, census->pod_count),
         .is_done = current == DONE && !is_ending && (all_at_once || short_of_pods == DONE)};

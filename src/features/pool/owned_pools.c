@@ -18,9 +18,15 @@ bool spot_forbid_owned_pool(tf_call *call, const tf_value *pool) {
     return spot_is_autopilot_child(pool) || spot_group_of(pool);
 }
 
-bool spot_refuse_key_of_group(spot_op *op, const tf_value *pool) {
-    return tf_error(op->call, TF_AT("key"), "A node group has this key",
-                    "The node group \"%s\" owns the pool \"%s\", and a key is unique among a "
-                    "cloudspace's pools and groups. Choose another key. %s",
-                    spot_group_of(pool), spot_name_of(pool), spot_how_to_destroy_despite_plan(op));
+bool spot_check_no_group_has_key(spot_op *op, const tf_value *holders) {
+    for (size_t i = 0; i < holders->count; i++) {
+        const tf_value *pool = holders->items[i].value;
+        if (spot_group_of(pool))
+            return tf_error(
+                op->call, TF_AT("key"), "A node group has this key",
+                "The node group \"%s\" owns the pool \"%s\", and a key is unique among a "
+                "cloudspace's pools and groups. Choose another key. %s",
+                spot_group_of(pool), spot_name_of(pool), spot_how_to_destroy_despite_plan(op));
+    }
+    return true;
 }

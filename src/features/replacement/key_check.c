@@ -6,7 +6,6 @@
  * that no other plan will have, and the apply goes on only if its first plan left that unknown. */
 #include "api/cache/search_cache.h"
 #include "api/kube/uuid.h"
-#include "api/spot/pools.h"
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "features/feature_list.h"
@@ -147,10 +146,7 @@ static const tf_value *check_for(spot_op *op, const tf_change *change) {
     };
     work.holders = find_holders(op, &work);
     bool is_known = spot_scoped_key(op, change->planned);
-    if (is_known && work.holders->count && spot_group_of(work.holders->items[0].value)) {
-        spot_refuse_key_of_group(op, work.holders->items[0].value);
-        return &tf_null;
-    }
+    if (is_known && !spot_check_no_group_has_key(op, work.holders)) return &tf_null;
     if (work.holders->count && is_known && is_needed && !op->plan.replaces)
         spot_run_await(op->run, 500, newest_has_a_plan, &work);
     const tf_value *own = own_holder(&work);

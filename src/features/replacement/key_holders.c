@@ -131,9 +131,7 @@ bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit
         spot_result pools = read_holders(op, edit->after);
         if (pools.status != SPOT_OK)
             return spot_fail(op, "check that the key is free", pools, NULL);
-        for (size_t i = 0; i < pools.body->count; i++)
-            if (spot_group_of(pools.body->items[i].value))
-                return spot_refuse_key_of_group(op, pools.body->items[i].value);
+        if (!spot_check_no_group_has_key(op, pools.body)) return false;
         /* A pool that is being updated looks like one that is going, until its plan is noted. */
         if (pools.body->count) spot_run_await(op->run, 100, never, NULL);
         *found = sort_holders(op, pools.body, edit);
