@@ -115,7 +115,13 @@ def test_it_reports_each_reading(start, account, readings):
             ready_phase="Healthy",
         )
     running = start("--accept-cost")
-    eventually(lambda: running.poll() is not None or "upgrading" in str(account.writes()), 120)
+
+    def has_answered():
+        return any(
+            "upgrading" in str(each["body"]) and each.get("status") for each in account.writes()
+        )
+
+    eventually(lambda: running.poll() is not None or has_answered(), 120)
     account.switch(held="")
     output = finish(running, account, 0)
     assert re.search("ok +rotate the group's nodes", output)

@@ -135,6 +135,16 @@ static const tf_value *check_for_unknown_key(const search *work, const tf_value 
     return &tf_unknown;
 }
 
+/* No holder of the key is known to be the pool that this one replaces. */
+static const tf_value *check_for_strangers(spot_op *op, const search *work) {
+    const tf_value *holder = holder_in_the_way(work);
+    if (!holder) return op->plan.replaces ? &tf_unknown : &tf_null;
+    if (op->plan.replaces) spot_run_await(op->run, 500, newest_has_a_plan, work);
+    if (own_holder(work)) return &tf_unknown;
+    return action_for(op, holder) == SPOT_KEPT ? wait_for_handover(op, holder)
+                                               : challenge(op, work, holder);
+}
+
 static const tf_value *check_for(spot_op *op, const tf_change *change) {
     if (tf_is_null(tf_get(change->planned, "key"))) return &tf_null;
     bool is_needed = spot_hides_predecessors(op);
@@ -158,13 +168,7 @@ static const tf_value *check_for(spot_op *op, const tf_change *change) {
 
     if (own && action_for(op, own) == SPOT_IN_STATE && !op->plan.replaces)
         spot_warn_of_taint(op, own);
-    if (own || !is_known) return &tf_unknown;
-    const tf_value *holder = holder_in_the_way(&work);
-    if (holder && op->plan.replaces) spot_run_await(op->run, 500, newest_has_a_plan, &work);
-    if (holder && own_holder(&work)) return &tf_unknown;
-    if (holder && action_for(op, holder) == SPOT_KEPT) return wait_for_handover(op, holder);
-    if (holder) return challenge(op, &work, holder);
-    return op->plan.replaces ? &tf_unknown : &tf_null;
+    return own || !is_known ? &tf_unknown : check_for_strangers(op, &work);
 }
 
 void spot_plan_key_check(spot_op *op, tf_change *change) {
