@@ -233,6 +233,10 @@ def test_the_plan_checks_of_pools(tf, account, group):
     ):
         tf.configure(nodegroup=arguments)
         tf.fails("plan").says(phrase)
+    account.add_cloudspace("west", region="us-west-sjc-1")
+    gpu = {"cloudspace_name": "west", "server_class": "gpu.vs2.xlargeplusplus-sjc"}
+    tf.configure(nodegroup=GROUP, nodegroup__gpu=ON_DEMAND | gpu)
+    tf.fails("plan").says("does not support GPUs")
     tf.configure(nodegroup=GROUP | {"server_class": LARGE})
     tf.run("plan").says(f"a new pool of 3 nodes of {LARGE}", "Running both costs about $0.0")
 
