@@ -81,7 +81,7 @@ def test_a_group_disturbed_at_any_request(stack, cluster, running, kind, request
     """Then a rerun, a revert or a third class. Without --long, at one seeded request."""
     classes, struck = [MEDIUM, LARGE, THIRD], 0
     turn = random.Random(f"{request.config.getoption('seed')} {kind}").randrange(3)
-    for position in positions(request, range(12, 60)):
+    for position in positions(request, range(12, 80)):
         stack.write(program_with(serverClass=classes[1]))
         was_struck, _ = disturbed_run(stack, ["up", "--yes"], kind, position)
         assert_web_stayed_up(cluster)

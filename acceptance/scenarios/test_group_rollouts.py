@@ -154,7 +154,7 @@ def test_a_disturbance_at_any_request(tf, cluster, kind, request, record_propert
     start(tf, cluster, AUTOSCALED)
     classes, struck = [MEDIUM, LARGE, THIRD], 0
     turn = random.Random(f"{request.config.getoption('seed')} {kind}").randrange(3)
-    for position in positions(request, range(8, 60)):
+    for position in positions(request, range(8, 80)):
         tf.configure(nodegroup=AUTOSCALED | {"server_class": classes[1]})
         was_struck, _ = disturbed_run(tf, ["apply"], kind, position)
         assert_web_stayed_up(cluster)
