@@ -126,7 +126,11 @@ def test_what_would_delete_it_to_make_it_again_is_refused(tf, account, group):
     tf.configure(nodegroup=GROUP)
     tf.run("taint", G)
     tf.fails("apply").says("rotation_trigger")
+    tf.configure(nodegroup=GROUP | {"key": "other"})
+    tf.fails("apply").says("This apply would delete", "untaint")
     tf.run("untaint", G)
+    tf.configure(nodegroup=GROUP | {"cloudspace_name": unknown(tf, "prod")})
+    tf.fails("apply", f"-replace={G}").says("This plan would delete")
     assert account.writes() == []
     second = GROUP | {"key": "other"}
     tf.configure(nodegroup=GROUP, nodegroup__y=second)
@@ -182,6 +186,13 @@ def test_it_goes_with_its_cloudspace(tf, account, fast):
     tf.fails("apply", "-replace=spot_cloudspace.x").says("Deletion protection is on")
     tf.fails("destroy").says("Deletion protection is on")
     assert tf.tracked() == account.names()
+
+
+def test_a_move_to_another_cloudspace_replaces_it_and_says_so(tf, account, group):
+    account.add_cloudspace("next")
+    tf.configure(nodegroup=GROUP | {"cloudspace_name": "next"})
+    tf.converge().says("The group leaves its cloudspace", "1 added, 0 changed, 1 destroyed")
+    assert the_pool(account)["spec"]["cloudSpace"] == "next"
 
 
 def test_a_first_create_that_wins_nothing_leaves_nothing(tf, account, fast):

@@ -4,15 +4,6 @@
 #include "engine/pulumi.h"
 #include "nodegroup/observe.h"
 
-bool spot_refuse_group_replacement(spot_op *op, const char *cause) {
-    return tf_error(op->call, NULL, "A node group that has nodes cannot be replaced",
-                    "%s would delete the %s and make it again, and take its nodes away in between. "
-                    "Nothing was changed.\n\nFor new nodes, change rotation_trigger.%s For another "
-                    "key, add a second group, apply, and then remove this one. %s",
-                    cause, spot_subject(op), spot_note_on_taint(op),
-                    spot_how_to_destroy_despite_plan(op));
-}
-
 static bool refuse_taken_key(spot_group *group, const char *type_name, const char *key) {
     spot_op op = group->op;
     op.name = tf_format(op.arena, "%s/%s", group->cloudspace, key);

@@ -6,5 +6,3 @@
 /* For a new group, or one that adopts a pool, once signed in. It observes the group. False after
  * reporting that the wanted key is taken, or that this cannot be told. */
 bool spot_check_group_key(spot_group *group);
-/* Reports that a plan would delete a group that has nodes only to make it again. Returns false. */
-bool spot_refuse_group_replacement(spot_op *op, const char *cause);

@@ -12,6 +12,7 @@
 #include "nodegroup/execute.h"
 #include "nodegroup/key.h"
 #include "nodegroup/observe.h"
+#include "nodegroup/replacement.h"
 #include "nodegroup/state.h"
 
 static bool begin(spot_group *group, const char *step, tf_millis timeout) {
@@ -127,7 +128,9 @@ bool spot_update_group(const tf_value **state, tf_call *call, const tf_change *c
 bool spot_destroy_group(const tf_value **state, tf_call *call) {
     spot_group group = spot_group_for(call, *state, &tf_null);
     if (spot_protects(group.op.kind, *state)) return spot_fail_protected(&group.op);
-    if (!begin(&group, "delete", SPOT_GROUP_DELETE_TIMEOUT)) return false;
+    if (!spot_check_group_delete(&group.op, *state) ||
+        !begin(&group, "delete", SPOT_GROUP_DELETE_TIMEOUT))
+        return false;
     bool is_hopeless;
     if (!spot_converge(&is_hopeless, &group)) {
         if (group.pools) *state = spot_group_state(&group, *state);

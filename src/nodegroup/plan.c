@@ -11,12 +11,10 @@
 #include "nodegroup/key.h"
 #include "nodegroup/observe.h"
 #include "nodegroup/pool_spec.h"
+#include "nodegroup/replacement.h"
 #include "nodegroup/state.h"
 #include "nodegroup/warnings.h"
 #include "tfplugin6/text.h"
-
-/* The second plan of a -replace has no prior state, and gets this from the first. */
-static const char has_nodes_key[] = "has_nodes";
 
 static bool is_changed(const tf_change *change, const char *name) {
     return !tf_equal(tf_get(change->prior, name), tf_get(change->planned, name));
@@ -107,10 +105,7 @@ static bool check_key(spot_group *group, const tf_change *change) {
     if (!tf_change_replaces(change) &&
         !spot_claim_key_in_plan(op, scoped, is_new ? NULL : op->name))
         return spot_refuse_shared_key(op, change->planned);
-    if (op->plan.type == SPOT_PLAN_FORCED_REPLACE &&
-        tf_private_get(op->call, has_nodes_key)->truth && group->cloudspace &&
-        !cloudspace_goes(group))
-        return spot_refuse_group_replacement(op, "This plan");
+    if (!spot_check_forced_replacement(op)) return false;
 
     bool is_adopting = spot_is_adopting(change->prior) && !op->plan.replaces;
     spot_group next = is_adopting ? *group : spot_group_for(op->call, &tf_null, change->planned);
@@ -167,7 +162,7 @@ bool spot_plan_group(tf_call *call, tf_change *change) {
     if (!call->failed) check_plan(&group, change);
     if (call->failed) return false;
     spot_record_plan(&group.op, change);
-    tf_private_set(call, has_nodes_key, spot_servers_in(change->prior) ? &tf_true : &tf_null);
+    spot_note_group_plan(&group.op, change);
     spot_note_pools(&group, change->prior,
                     group.op.plan.type == SPOT_PLAN_UPDATE ? SPOT_KEPT : SPOT_DESTROYED);
     return true;
