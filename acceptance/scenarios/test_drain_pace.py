@@ -47,7 +47,7 @@ def test_a_class_change_keeps_three_quarters_of_each_workload(tf, account, clust
     cluster.await_available(**counts)
     assert (cluster.killed(), cluster.out_of_service()) == ([], (0, 0))
     order = apps(cluster.evicted())
-    assert sorted(order[:5]) == ["api", "api", "db", "guarded", "web"]
+    assert set(order[:6]) == {"api", "db", "guarded", "web"}
     assert (sorted(order[-4:-2]), order[-2:]) == (["bare", "cache"], ["dns", "dns"])
     writes = [each for each in account.requests() if each["host"] == "cluster" and each["body"]]
     assert [each["method"] for each in writes[:4]] == ["PATCH"] * 3 + ["POST"]

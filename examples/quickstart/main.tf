@@ -37,11 +37,6 @@ output "host" {
   value = data.spot_kubeconfig.demo.host
 }
 
-output "kubeconfig" {
-  value     = data.spot_kubeconfig.demo.raw
-  sensitive = true
-}
-
 output "max_hourly_cost" {
   value = spot_nodegroup.workers.max_hourly_cost
 }
