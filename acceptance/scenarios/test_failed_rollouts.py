@@ -1,5 +1,6 @@
 """The apply after one that failed half-way."""
 
+import json
 import os
 import re
 import signal
@@ -242,3 +243,26 @@ def test_protection_holds_when_the_pools_cannot_be_listed(tf, account, fast):
     tf.configure(cloudspace=CLOUDSPACE | later, spotnodepool=pool)
     account.inject({"kind": "reply", "match": r"pools\?", "status": 403})
     tf.fails("plan").says("has deletion_protection = true")
+
+
+@pytest.mark.parametrize("then", [MEDIUM, LARGE], ids=["revert", "go on"])
+def test_a_pool_that_was_deposed_before_any_new_one_was_made(tf, account, fast, then):
+    """Ctrl-C can stop a CLI between setting the old pool aside and asking for the new one."""
+    fast(10)
+    account.add_cloudspace()
+    tf.configure(spotnodepool=THREE)
+    tf.apply()
+    (old,) = account.pools()
+    state = json.loads(tf.state_text())
+    state["resources"][0]["instances"][0]["deposed"] = "00000001"
+    tf.write(json.dumps(state), "terraform.tfstate")
+    tf.configure(spotnodepool=THREE | {"server_class": then})
+    if then == MEDIUM:
+        tf.fails("apply").says("it is deposed", "terraform state rm", f"NAME {old}")
+        tf.run("state", "rm", X)
+        tf.run("import", X, old)
+    tf.converge()
+    account.settle()
+    history = account.ready_history()
+    assert min(history[history.index(3) :]) == 3 and tf.pools() == account.pools()
+    assert account.only("spotnodepools")["spec"]["serverClass"] == then

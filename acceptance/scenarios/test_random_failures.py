@@ -82,8 +82,12 @@ class Sequence:
         named = {address.partition(" ")[0] for address in tf.instances() if "spot_" in address}
         if wanted := re.search(r'First apply with server_class = "(\S+)"', error):
             self.classes.append(wanted[1])
+        is_only_deposed = self.address in named and self.address not in tf.instances()
         if "untaint" in error and tf.instances().get(self.address, {}).get("status"):
             tf.run("untaint", self.address)
+        elif "state rm" in error and is_only_deposed:
+            tf.run("state", "rm", self.address)
+            tf.run("import", self.address, re.search(r"import \S+NAME ([\w-]+)", error)[1])
         elif "moved block" in error and named and self.address not in named:
             tf.write(f"moved {{\nfrom = {min(named)}\nto = {self.address}\n}}", f"{self.name}.tf")
         elif (lost := re.search(r"import \S+NAME ([\w-]+)", error)) and not named:

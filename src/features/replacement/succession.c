@@ -28,7 +28,10 @@ static bool refuse_taken_key(spot_op *op, const spot_edit *edit, const tf_value 
                       "and has turned out the same. Plan again, now that it is known. To avoid "
                       "this, apply what the value comes from first, with -target.\n\n"
                       "If you used -replace or taint: change key in the same run, or untaint it, "
-                      "or let it go first: %s.",
+                      "or let it go first: %s.\n\n"
+                      "If the plan said that it is deposed: an interrupted run set it aside, and "
+                      "made no new pool. To keep it, take the resource out of state with "
+                      "terraform state rm, and import the pool as below.",
                       spot_how_to_delete_first(op)));
     tf_add_to_error(op->call, "If that is another pool, choose another key.");
     if (!may_be_own) return false;
