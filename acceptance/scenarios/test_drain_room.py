@@ -54,7 +54,7 @@ def test_pods_that_only_the_scheduler_finds_no_room_for(tf, account, cluster, we
 
 
 @pytest.mark.clis("terraform", "tofu", "terraform-oldest")
-@pytest.mark.parametrize("way", ["destroy", "removed", "replaced"])
+@pytest.mark.parametrize("way", ["destroy", "one at a time", "removed", "replaced"])
 def test_budgets_do_not_keep_a_cloudspace_from_going(tf, account, cluster, web, way):
     second = POOL | {"key": "second", "server_class": LARGE}
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=POOL, spotnodepool__second=second)
@@ -69,5 +69,23 @@ def test_budgets_do_not_keep_a_cloudspace_from_going(tf, account, cluster, web, 
             spotnodepool=POOL,
             spotnodepool__second=second,
         )
-    tf.run("destroy" if way == "destroy" else "apply").says("whatever their budgets")
+    commands = {"destroy": ["destroy"], "one at a time": ["destroy", "-parallelism=1"]}
+    tf.run(*commands.get(way, ["apply"])).says("whatever their budgets")
     assert before not in str(account.all("cloudspaces"))
+
+
+def test_a_budget_holds_in_a_destroy_that_leaves_the_cloudspace(tf, account, cluster, web):
+    cluster.add_budget("web", maxUnavailable=1)
+    tf.run("plan", "-destroy")
+    tf.fails("destroy", "-target=spot_spotnodepool.x").says("Nothing was evicted")
+    assert (cluster.fewest(), cluster.out_of_service()) == ({"web": 3}, (0, 0))
+
+
+def test_a_destroy_plan_that_is_applied_on_another_machine(tf, account, cluster, web):
+    cluster.add_budget("web", maxUnavailable=0)
+    tf.env["TMPDIR"] = str(tf.home)
+    tf.run("plan", "-destroy", "-out=saved")
+    assert len(list(tf.home.glob("spot-destroy-*"))) == 2
+    del tf.env["TMPDIR"]
+    tf.apply("saved").says("whatever their budgets")
+    assert account.names() == set()

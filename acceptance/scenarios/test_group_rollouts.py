@@ -126,6 +126,7 @@ def test_only_force_gets_a_removal_past_a_cluster_that_is_down(tf, account, fast
     tf.apply()
     down = {"kind": "reply", "match": "/nodes", "status": 503}
     account.inject(down)
+    tf.fails("destroy").says("could not be drained", "force = true")
     tf.configure()
     tf.fails("apply").says("could not be drained", "force = true")
     assert pools_of(account)[0]["spec"]["autoscaling"]["enabled"]
@@ -145,6 +146,8 @@ def test_on_demand_nodes_that_lack_the_pool_label(tf, account, cluster):
     tf.configure(nodegroup=ON_DEMAND | {"server_class": LARGE})
     tf.converge()
     assert_finished(cluster, LARGE)
+    tf.configure_data({"spot_nodes.x": {"cloudspace_name": "prod", "nodegroup": "workers"}})
+    assert "usable" not in tf.apply().text and tf.state("data.spot_nodes.x")["ready_count"] == 3
 
 
 @pytest.mark.slow

@@ -66,8 +66,9 @@ def test_create_patch_and_destroy(tf, account, fast):
     assert len(account.nodes()) == 4 and tf.state(G)["max_hourly_cost"] == 0.15
     plan = tf.assert_empty_plan().text
     assert plan.count("Warning") == plan.count("Warning: Provider development")
+    tf.env["TMPDIR"] = str(tf.home)
     tf.run("destroy")
-    assert account.names() == set()
+    assert account.names() == set() and not list(tf.home.glob("spot-destroy-*"))
 
 
 def test_an_unknown_value_that_turns_out_the_same_changes_nothing(tf, account, group):

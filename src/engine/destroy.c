@@ -1,4 +1,5 @@
 #include "engine/lifecycle.h"
+#include "engine/plan_marker.h"
 #include "engine/record.h"
 #include "engine/wait.h"
 #include "engine/write.h"
@@ -34,6 +35,7 @@ bool spot_destroy(const tf_value **state, tf_call *call) {
         if (!delete_live_object(&op, *state)) return false;
     }
     spot_set_action(&op, op.name, SPOT_GONE);
+    spot_remove_plan_marker(&op);
     *state = &tf_null;
     return true;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "api/kube/uuid.h"
 #include "engine/pulumi.h"
 #include "tfplugin6/text.h"
 
@@ -49,6 +50,7 @@ spot_run *spot_run_new(spot_client *client, bool is_pulumi) {
                       .record = tf_must(calloc(1, sizeof(spot_record)))};
     pthread_mutex_init(&run->record->lock, NULL);
     run->record->arena = tf_arena_new();
+    run->id = spot_random_uuid(run->record->arena);
     return run;
 }
 

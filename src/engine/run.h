@@ -9,6 +9,7 @@ typedef struct spot_record spot_record;
 
 typedef struct {
     spot_client *client; /* NULL while the provider's settings are unknown. */
+    const char *id;      /* Random. The run owns it. */
     bool is_pulumi, is_strict;
     const char *max_bid_price; /* NULL for no limit. The run owns it. */
     atomic_bool has_refreshed, has_planned;

@@ -198,7 +198,7 @@ static bool drain(execution *work, spot_op *pool, int successor) {
     bool destroys = tf_is_null(group->wanted);
     spot_drain_request request = spot_drain_settings(settings_of(group));
     request.has_successor = successor >= 0;
-    if (destroys) request.outlook = spot_outlook_for_delete(pool);
+    request.outlook = group->outlook;
     spot_claim_unlabelled_nodes(group, pool);
     note_going(group, successor, SPOT_DELETING);
     if (spot_drain_or_report(

@@ -3,6 +3,7 @@
 
 #include "engine/operation.h"
 #include "nodegroup/next_step.h"
+#include "rollout/drain_types.h"
 
 #define SPOT_ROLE_PATH "metadata.annotations.terraform-provider-spot/role"
 #define SPOT_TRIGGER_PATH "metadata.annotations.terraform-provider-spot/rotation-trigger"
@@ -24,9 +25,10 @@ typedef struct {
 typedef struct {
     spot_op op; /* Its name is the group's id: CLOUDSPACE/KEY, or the name of a pool to adopt. */
     const spot_group_kinds *kinds;
-    const tf_value *prior;  /* State, or null. */
-    const tf_value *wanted; /* The arguments that it works towards. */
-    const char *step;       /* In a write: "create", "update" or "delete". */
+    const tf_value *prior;           /* State, or null. */
+    const tf_value *wanted;          /* The arguments that it works towards. */
+    const char *step;                /* In a write: "create", "update" or "delete". */
+    spot_cloudspace_outlook outlook; /* In a delete. */
 
     /* Set by spot_observe. */
     const char *cloudspace;

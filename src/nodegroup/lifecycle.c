@@ -2,6 +2,7 @@
  * differ in what reaches state when that fails. */
 #include "api/cache/list_cache.h"
 #include "api/spot/pools.h"
+#include "engine/plan_marker.h"
 #include "engine/plan_type.h"
 #include "engine/pulumi.h"
 #include "engine/wait.h"
@@ -131,12 +132,15 @@ bool spot_destroy_group(const tf_value **state, tf_call *call) {
     if (!spot_check_group_delete(&group.op, *state) ||
         !begin(&group, "delete", SPOT_GROUP_DELETE_TIMEOUT))
         return false;
+    spot_op as_planned = group.op; /* An adopted group may yet change its name. */
+    group.outlook = spot_outlook_for_delete(&as_planned, group.cloudspace);
     bool is_hopeless;
     if (!spot_converge(&is_hopeless, &group)) {
         if (group.pools) *state = spot_group_state(&group, *state);
         return false;
     }
     spot_set_action(&group.op, group.op.name, SPOT_GONE);
+    spot_remove_plan_marker(&as_planned);
     *state = &tf_null;
     return true;
 }

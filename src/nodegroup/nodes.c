@@ -2,25 +2,15 @@
 
 #include <inttypes.h>
 
-#include "api/cache/search_cache.h"
 #include "api/spot/pools.h"
 #include "engine/pulumi.h"
 #include "engine/wait.h"
 #include "rollout/nodes.h"
 #include "tfplugin6/text.h"
 
-static bool has_same_class(const tf_value *other, const void *pool) {
-    return tf_equal(tf_dig(other, "spec.cloudSpace"), tf_dig(pool, "spec.cloudSpace")) &&
-           tf_equal(tf_dig(other, "spec.serverClass"), tf_dig(pool, "spec.serverClass")) &&
-           !tf_text_equal(spot_name_of(other), spot_name_of(pool));
-}
-
 void spot_claim_unlabelled_nodes(const spot_group *group, spot_op *pool) {
-    if (!spot_is_on_demand(group, pool)) return;
-    spot_result others = spot_search(&pool->api, spot_collection_of(pool), SPOT_AFTER_OWN_WRITES,
-                                     has_same_class, pool->live);
-    pool->live = tf_with(pool->arena, pool->live, SPOT_OWNS_UNLABELLED,
-                         tf_bool(others.status == SPOT_OK && !others.body->count));
+    if (spot_is_on_demand(group, pool))
+        pool->live = spot_with_unlabelled_nodes(&pool->api, spot_collection_of(pool), pool->live);
 }
 
 /* The body is a usable node of that class and type which lacks the pool label, or null. */

@@ -81,17 +81,21 @@ static bool is_of_group(const tf_value *pool, const void *wanted) {
 
 static spot_result list_group_nodes(const spot_op *op, const spot_api *api,
                                     const spot_cluster *cluster, const tf_value *config) {
-    static const char *const plurals[] = {"spotnodepools", "ondemandnodepools"};
+    spot_result all = spot_list_nodes(api, cluster, &tf_null);
+    if (all.status != SPOT_OK) return all;
     tf_builder nodes = {.arena = op->arena};
-    for (size_t i = 0; i < TF_COUNT(plurals); i++) {
-        spot_collection collection = {.plural = plurals[i], .namespace = op->namespace};
+    for (int on_demand = 0; on_demand < 2; on_demand++) {
+        spot_collection collection = {.plural = on_demand ? "ondemandnodepools" : "spotnodepools",
+                                      .namespace = op->namespace};
         spot_result pools =
             spot_search(api, collection, SPOT_AFTER_OWN_WRITES, is_of_group, config);
         if (pools.status != SPOT_OK) return pools;
-        for (size_t j = 0; j < pools.body->count; j++) {
-            spot_result own = spot_list_nodes(api, cluster, pools.body->items[j].value);
-            if (own.status != SPOT_OK) return own;
-            for (size_t k = 0; k < own.body->count; k++) tf_push(&nodes, own.body->items[k].value);
+        for (size_t i = 0; i < pools.body->count; i++) {
+            const tf_value *pool = pools.body->items[i].value;
+            if (on_demand) pool = spot_with_unlabelled_nodes(api, collection, pool);
+            for (size_t j = 0; j < all.body->count; j++)
+                if (spot_is_node_of(op->arena, all.body->items[j].value, pool))
+                    tf_push(&nodes, all.body->items[j].value);
         }
     }
     return spot_success(tf_build(&nodes, TF_LIST));

@@ -35,6 +35,11 @@ void tf_random_bytes(void *bytes, size_t length) {
 
 const char *tf_home_directory(void) { return getenv("HOME"); }
 
+const char *tf_temporary_directory(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
+
 void tf_set_variable(const char *name, const char *value) {
     if (value)
         setenv(name, value, 1);

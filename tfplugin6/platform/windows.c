@@ -48,6 +48,11 @@ void tf_random_bytes(void *bytes, size_t length) {
 
 const char *tf_home_directory(void) { return getenv("USERPROFILE"); }
 
+const char *tf_temporary_directory(void) {
+    const char *chosen = getenv("TEMP");
+    return chosen && *chosen ? chosen : "C:\\Windows\\Temp";
+}
+
 void tf_set_variable(const char *name, const char *value) { _putenv_s(name, value ? value : ""); }
 
 static bool is_distrusted(HCERTSTORE disallowed, const CERT_CONTEXT *root) {

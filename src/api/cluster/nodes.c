@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "api/cache/search_cache.h"
 #include "api/http/url.h"
 #include "api/spot/catalogue.h"
 #include "api/spot/pools.h"
@@ -18,6 +19,20 @@ bool spot_is_unlabelled(const tf_value *node, const char *server_class, bool on_
     return !spot_label_of(node, SPOT_POOL_LABEL) &&
            tf_text_equal(spot_label_of(node, SPOT_CLASS_LABEL), server_class) &&
            tf_text_equal(spot_label_of(node, SPOT_TYPE_LABEL), on_demand ? "ondemand" : "spot");
+}
+
+static bool has_same_class(const tf_value *other, const void *pool) {
+    return tf_equal(tf_dig(other, "spec.cloudSpace"), tf_dig(pool, "spec.cloudSpace")) &&
+           tf_equal(tf_dig(other, "spec.serverClass"), tf_dig(pool, "spec.serverClass")) &&
+           !tf_text_equal(spot_name_of(other), spot_name_of(pool));
+}
+
+const tf_value *spot_with_unlabelled_nodes(const spot_api *api, spot_collection on_demand_pools,
+                                           const tf_value *pool) {
+    spot_result others =
+        spot_search(api, on_demand_pools, SPOT_AFTER_OWN_WRITES, has_same_class, pool);
+    return tf_with(api->arena, pool, SPOT_OWNS_UNLABELLED,
+                   tf_bool(others.status == SPOT_OK && !others.body->count));
 }
 
 bool spot_is_node_of(tf_arena *arena, const tf_value *node, const tf_value *pool) {

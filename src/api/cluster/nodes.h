@@ -7,9 +7,12 @@
 #define SPOT_CLASS_LABEL "servers.ngpc.rxt.io/class"
 #define SPOT_TYPE_LABEL "servers.ngpc.rxt.io/type"
 
-/* Set this member of an on-demand pool to true if no other has its class. On-demand nodes of that
- * class then count as its own even if they lack the pool label. */
+/* If this member of an on-demand pool is true, on-demand nodes of its class count as its own even
+ * if they lack the pool label. */
 #define SPOT_OWNS_UNLABELLED "ownsUnlabelledNodes"
+/* `pool`, with that member set to whether it is its cloudspace's only one of that class. */
+const tf_value *spot_with_unlabelled_nodes(const spot_api *api, spot_collection on_demand_pools,
+                                           const tf_value *pool);
 
 /* True if the node lacks the pool label, and has this class and type of server. */
 bool spot_is_unlabelled(const tf_value *node, const char *server_class, bool on_demand);

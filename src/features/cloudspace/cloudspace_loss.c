@@ -4,6 +4,7 @@
 
 #include "api/spot/pools.h"
 #include "api/wording.h"
+#include "engine/plan_marker.h"
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "engine/risk.h"
@@ -132,6 +133,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
     else
         warn_of_replacement(op, change, pools);
     check_pools_that_stay(op, name, pools);
+    if (destroys && op->plan.phase == SPOT_PHASE_UNKNOWN) spot_mark_destroy_plan(op);
 }
 
 /* After state is lost, adopting the cloudspace alone would make each of its pools a second time. */

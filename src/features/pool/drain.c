@@ -35,10 +35,11 @@ static void warn_of_losses(spot_op *op, const spot_drain_report *report) {
         text = tf_format(arena, "\n\nIt stalled, and went on by force. At that time it %s.%s",
                          report->forced_past, text);
     if (report->was_teardown)
-        text = tf_format(arena,
-                         "\n\nNo pool is to stay in its cloudspace, so its pods were ended all at "
-                         "once, whatever their budgets.%s",
-                         text);
+        text = tf_format(
+            arena,
+            "\n\nIts cloudspace is going, or is to keep no pool, so its pods were ended all at "
+            "once, whatever their budgets.%s",
+            text);
     text =
         with_paragraph(arena, text, "These had nowhere to go, and stay pending until there is room",
                        &report->stranded);
@@ -113,8 +114,9 @@ bool spot_drain_or_report(spot_op *op, spot_drain_request request, const char *s
 
 bool spot_drain_if_asked(spot_op *op, const tf_value *state, bool has_successor) {
     if (!spot_drains(op, state) || is_skipped(op)) return true;
-    spot_drain_request request = {.has_successor = has_successor,
-                                  .outlook = spot_outlook_for_delete(op)};
+    spot_drain_request request = {
+        .has_successor = has_successor,
+        .outlook = spot_outlook_for_delete(op, spot_parent_name(op->kind, op->live))};
     return spot_drain_or_report(
         op, request, "delete",
         tf_format(op->arena, "To delete it with no drain, run once with SPOT_SKIP_DRAIN=%s.",

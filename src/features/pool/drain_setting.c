@@ -2,6 +2,7 @@
 
 #include "api/cache/fetch_cache.h"
 #include "api/http/url.h"
+#include "engine/plan_marker.h"
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "engine/risk.h"
@@ -43,17 +44,22 @@ void spot_pass_outlook_on(spot_op *op, const tf_change *change, bool will_drain)
         if (destroys) spot_await_parent_plan(op, cloudspace);
         outlook = outlook_of(op, cloudspace, destroys && op->plan.phase == SPOT_PHASE_UNKNOWN);
     }
+    if (outlook == SPOT_CLOUDSPACE_MAY_GO) spot_mark_destroy_plan(op);
     tf_private_set(op->call, outlook_key,
                    outlook == SPOT_CLOUDSPACE_STAYS ? &tf_null : tf_integer(op->arena, outlook));
 }
 
-spot_cloudspace_outlook spot_outlook_for_delete(const spot_op *op) {
+spot_cloudspace_outlook spot_outlook_for_delete(const spot_op *op, const char *cloudspace) {
     /* Pulumi plans in the same process, and its destroy plans nothing. */
-    if (!spot_plans_deletes(op))
-        return outlook_of(op, spot_parent_name(op->kind, op->live), !op->run->has_planned);
+    if (!spot_plans_deletes(op)) return outlook_of(op, cloudspace, !op->run->has_planned);
     int64_t outlook = SPOT_CLOUDSPACE_STAYS;
     tf_as_integer(&outlook, tf_private_get(op->call, outlook_key));
-    return (spot_cloudspace_outlook)outlook;
+    if (outlook != SPOT_CLOUDSPACE_MAY_GO) return (spot_cloudspace_outlook)outlook;
+    switch (spot_plan_for_parent(op, cloudspace)) {
+    case SPOT_PARENT_GOES: return SPOT_CLOUDSPACE_GOES;
+    case SPOT_PARENT_STAYS: return SPOT_CLOUDSPACE_STAYS;
+    default: return SPOT_CLOUDSPACE_MAY_GO;
+    }
 }
 
 typedef struct {

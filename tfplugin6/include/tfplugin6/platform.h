@@ -24,6 +24,9 @@ void tf_random_bytes(void *bytes, size_t length);
 /* From HOME, or on Windows USERPROFILE. The environment owns it, and it may be NULL. */
 const char *tf_home_directory(void);
 
+/* From TMPDIR, or on Windows TEMP, or else the system's usual one. Nobody frees it. */
+const char *tf_temporary_directory(void);
+
 /* What separates the directories in a variable such as PATH. */
 extern const char tf_path_list_separator[];
 
