@@ -8,6 +8,7 @@ import pytest
 from harness.account import Account, running_sandbox
 from harness.console import fill
 from harness.plugin import Plugin
+from harness.status import Status
 from harness.workloads import Cluster
 from harness.workspace import NO_TLS, Workspace
 from sandbox.tools import ROOT
@@ -114,6 +115,11 @@ def account():
 @pytest.fixture
 def cluster(account):
     return Cluster(account)
+
+
+@pytest.fixture
+def status(tmp_path, account):
+    return Status(tmp_path, account)
 
 
 @pytest.fixture

@@ -91,9 +91,15 @@ class Account:
         return self._do("nodes", cloudspace=cloudspace)["history"]
 
     def set_market(self, server_class, price):
-        self.switch(
-            class_changes={server_class: {"status": {"spotPricing": {"marketPricePerHour": price}}}}
-        )
+        self.set_markets({server_class: price})
+
+    def set_markets(self, prices):
+        """Every other class goes back to its usual price."""
+        changes = {
+            name: {"status": {"spotPricing": {"marketPricePerHour": price}}}
+            for name, price in prices.items()
+        }
+        self.switch(class_changes=changes)
 
     def forget_requests(self):
         self._seen += len(self.requests())

@@ -38,6 +38,20 @@ def test_a_failed_rollout_a_revert_and_a_third_class(stack, account, cluster, ru
     assert account.pools() == set()
 
 
+def test_an_update_with_no_refresh_repairs_a_group_that_is_outbid(stack, account):
+    account.add_cloudspace()
+    program = program_with(fallbacks=[{"serverClass": LARGE, "onDemand": True}])
+    stack.up(program)
+    account.set_market(MEDIUM, "0.5")
+    account.settle()
+    stack.up(program).says("1 updated")
+    assert the_pool(account)["kind"] == "OnDemandNodePool"
+    account.set_markets({})
+    stack.assert_no_changes()
+    stack.run("refresh", "--yes")
+    stack.assert_no_changes()
+
+
 def test_a_replace_is_refused(stack, account, running):
     account.forget_requests()
     urn = stack.resources()[0]["urn"]

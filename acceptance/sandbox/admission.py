@@ -135,8 +135,13 @@ def valid_bid(review: Review) -> str | None:
 
 
 def enough_servers(review: Review) -> str | None:
-    refused = review.spec.get("desired") == 0 and not review.org.switches.allows_zero_servers
-    return "spec.desired must be at least 1" if refused else None
+    if review.org.switches.allows_zero_servers:
+        return None
+    if review.spec.get("desired") == 0:
+        return "Desired validation failed: the 'desired' field must be greater than 0, but got 0"
+    if _autoscales(review.spec) and not review.spec["autoscaling"].get("minNodes"):
+        return "Autoscaling validation failed: minNodes must be greater than 0"
+    return None
 
 
 def _autoscales(spec: Json) -> bool:

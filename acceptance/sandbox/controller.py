@@ -103,7 +103,13 @@ class Controller:
                 switches = org.switches
                 org.nodes.follow(
                     objects,
-                    Conditions(simulation.has_passed, switches.dead_nodes, switches.labels_nodes),
+                    Conditions(
+                        simulation.has_passed,
+                        switches.dead_nodes,
+                        switches.labels_nodes,
+                        switches.held_classes,
+                        switches.autoscaler_wipes_labels,
+                    ),
                 )
                 if org.runs_workloads:
                     self._gateway.workloads.follow(org)

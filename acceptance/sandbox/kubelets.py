@@ -61,7 +61,8 @@ class Kubelets:
             for pod in self._pods[node].values():
                 owners = pod["metadata"].get("ownerReferences", [])
                 if _is_running(pod) and not any(each["kind"] == "DaemonSet" for each in owners):
-                    self.killed[pod["metadata"]["namespace"]].append(pod["metadata"]["name"])
+                    metadata = pod["metadata"]
+                    self.killed[metadata["namespace"]].append(f"{metadata['name']} on {node}")
                 # Kubernetes' own collector would take a minute.
                 self._later(0, "collect", pod, self._delete)
 

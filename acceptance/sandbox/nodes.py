@@ -19,6 +19,8 @@ class Conditions(NamedTuple):
     is_done: Callable[[str, str], bool]  # Whether a step has finished for the node of that name.
     dead: list[str]
     have_pool_label: bool
+    held_classes: list[str]
+    autoscaler_wipes_labels: bool
 
 
 def won(pool: Json) -> int:
@@ -115,8 +117,13 @@ class Nodes:
         known, nodes = self._by_cloudspace[pool["spec"]["cloudSpace"]], {}
         for index in range(won(pool)):
             name = f"node-{pool['metadata']['uid'][:8]}-{index}"
-            if name not in known and not conditions.is_done("joining", name):
+            is_held = pool["spec"]["serverClass"] in conditions.held_classes
+            if name not in known and (is_held or not conditions.is_done("joining", name)):
                 continue
             nodes[name] = known.get(name) or _new_node(name, pool, server_type, len(known) + index)
             _advance(nodes[name], conditions)
+            autoscales = pool["spec"].get("autoscaling", {}).get("enabled")
+            if autoscales and conditions.autoscaler_wipes_labels:
+                for label in pool["spec"].get("customLabels", {}):
+                    nodes[name]["metadata"]["labels"].pop(label, None)
         return nodes

@@ -27,6 +27,7 @@ class Switches:
     bid_step: str = "ladder"  # Or a number that bids must be a multiple of, or "0.01 over 0.05".
     one_autoscaling_pool: bool = True
     allows_zero_servers: bool = False
+    autoscaler_wipes_labels: bool = True  # The custom ones, from its pool's nodes.
     edits_while_upgrading: str = "the cloudspace is upgrading"  # The refusal; "" allows them.
     newest_version_lists_itself: bool = False
     control_plane_needs_pool: bool = True
@@ -53,6 +54,10 @@ class Switches:
     # Any of: provisioning upgrade auction addresses joining readiness initialization gpus deletion
     # controller
     held: str = ""
+    held_classes: list[str] = field(default_factory=list)  # Their servers never join.
+    capacity: dict[str, int] = field(default_factory=dict)  # The most that a pool of a class gets.
+    server_cap: int | None = None  # A new account's limit, over all its pools.
+    health: str = "Healthy"
     dead_nodes: list[str] = field(default_factory=list)
     rewrites: Json = field(default_factory=dict)  # Spec keys that each write gets; null drops one.
     supplies_wrong_ca: bool = False
@@ -74,6 +79,7 @@ LENIENT: Json = {
     "refuses_class_without_floor": False,
     "bid_step": "0.001",
     "allows_zero_servers": True,
+    "autoscaler_wipes_labels": False,
     "edits_while_upgrading": "",
     "newest_version_lists_itself": True,
     "control_plane_needs_pool": False,

@@ -140,7 +140,7 @@ class Simulation:
             "reason": None,
             "upgradePhase": None,
             "conditions": [{"type": "Ready", "status": "True", "reason": "ControlPlaneUp"}],
-            "health": "Healthy",
+            "health": self.switches.health,
             "APIServerEndpoint": f"{self.endpoint}/clusters/{_name(item)}",
             "currentKubernetesVersion": wanted,
             "firstReadyTimestamp": item["metadata"]["creationTimestamp"],
@@ -173,7 +173,19 @@ class Simulation:
             and Decimal(pool["spec"]["bidPrice"]) < catalogue.market_price(server_class)
         ):
             return {"bidStatus": "Lost", "wonCount": 0}
-        return {"bidStatus": "Fulfilled", "wonCount": pool["spec"].get("desired", 0)}
+        status, count = self._grant(pool)
+        return {"bidStatus": status, "wonCount": count}
+
+    def _grant(self, pool: Json) -> tuple[str, int]:
+        wanted = pool["spec"].get("desired", 0)
+        count = min(wanted, self.switches.capacity.get(pool["spec"]["serverClass"], wanted))
+        if self.switches.server_cap is not None:
+            plurals = ("spotnodepools", "ondemandnodepools", "vmpools")
+            held = sum(won(each) for plural in plurals for each in self.objects[plural])
+            room = won(pool) + max(0, self.switches.server_cap - held)
+            if room < count:
+                return "SpeedBump Hit", room
+        return "Fulfilled" if count == wanted else "Partial" if count else "Pending", count
 
     def _spotnodepools(self, item: Json) -> tuple[Json, Json]:
         scaling, demand = item["spec"].get("autoscaling", {}), self.switches.autoscaler_demand
@@ -185,7 +197,8 @@ class Simulation:
     def _ondemandnodepools(self, item: Json) -> tuple[Json, Json]:
         if not self._done("auction", item):
             return {}, {} if won(item) else {"reservedStatus": "Pending", "reservedCount": 0}
-        return {}, {"reservedStatus": "Fulfilled", "reservedCount": item["spec"]["desired"]}
+        status, count = self._grant(item)
+        return {}, {"reservedStatus": status, "reservedCount": count}
 
     def _child_name(self, autopilot: Json) -> str:
         return str(uuid.uuid5(uuid.NAMESPACE_OID, autopilot["metadata"]["uid"]))
@@ -258,7 +271,7 @@ class Simulation:
                 servers[name] = server
         status = {
             "phase": self.switches.ready_phase,
-            "health": "Healthy",
+            "health": self.switches.health,
             "assignedServers": servers,
         }
         return {"bidRequests": list(map(_name, pools))}, status

@@ -96,7 +96,7 @@ def test_what_holds_nothing_up(tf, account, cluster, pool):
         "(it came back to a cordoned node)", "(not Ready, and held by a budget)"
     )
     assert apps(cluster.evicted()).count("tolerant") == 3
-    assert {*apps(cluster.killed())} <= {"held", "pinned", "tolerant"}
+    assert {*apps(each.split()[0] for each in cluster.killed())} <= {"held", "pinned", "tolerant"}
     tf.assert_empty_plan()
 
 

@@ -1,8 +1,11 @@
 """A kubeconfig that stands still."""
 
+import time
+
 import pytest
 
-from harness.kinds import CLOUDSPACE
+from harness.account import eventually
+from harness.kinds import CLOUDSPACE, POOL
 from sandbox.organization import claims_of
 
 BY_ID = {"cloudspace_name": "${spot_cloudspace.x.id}"}
@@ -98,3 +101,64 @@ def test_it_follows_a_cloudspace_that_is_managed_elsewhere(tf, account):
     tf.converge()
     assert token(tf) != first
     assert_connects(tf)
+
+
+def test_a_control_plane_that_is_down_does_not_block_a_higher_bid(tf, account, fast):
+    fast(5)
+    account.add_cloudspace()
+    kubeconfig = {"cloudspace_name": "prod"}
+    account.switch(token_lifetime=1800)
+    tf.configure(kubeconfig=kubeconfig, spotnodepool=POOL)
+    tf.apply()
+    first = token(tf)
+    account.switch(token_lifetime=7200)
+    account.inject({"kind": "error-page", "match": "generate-kubeconfig"})
+    tf.configure(kubeconfig=kubeconfig, spotnodepool=POOL | {"bid_price": 0.03})
+    tf.converge().says("The kubeconfig could not be renewed", "The old one is kept")
+    assert token(tf) == first and account.patches() == [{"spec": {"bidPrice": "0.03"}}]
+    account.inject()
+    tf.converge()
+    assert token(tf) != first
+    assert_connects(tf)
+
+
+def test_it_says_when_its_cloudspace_was_replaced_and_is_starting(tf, account):
+    account.add_cloudspace()
+    tf.configure(kubeconfig={"cloudspace_name": "prod"})
+    tf.apply()
+    account.remove("cloudspaces", "prod")
+    account.switch(held="provisioning")
+    account.add_cloudspace()
+    tf.apply().says("it is for an earlier cloudspace of that name")
+    account.switch(held="")
+    account.settle()
+    assert "earlier cloudspace" not in tf.converge().text
+    assert_connects(tf)
+
+
+def test_an_edit_with_no_refresh_says_that_its_token_is_due(tf, account):
+    account.add_cloudspace()
+    account.switch(token_lifetime=1800)
+    tf.configure(kubeconfig={"cloudspace_name": "prod"})
+    tf.apply()
+    first = token(tf)
+    account.switch(token_lifetime=7200)
+    tf.configure(kubeconfig={"cloudspace_name": "prod", "timeouts": {"read": "5m"}})
+    tf.apply("-refresh=false").says("The kubeconfig's token was not renewed")
+    tf.converge()
+    assert token(tf) != first
+
+
+def test_a_saved_plan_that_is_applied_late_says_that_its_token_is_old(tf, account):
+    account.add_cloudspace()
+    account.switch(token_lifetime=3600)
+    kubeconfig = {"cloudspace_name": "prod", "renew_before": "3596s"}
+    tf.configure(kubeconfig=kubeconfig)
+    tf.apply()
+    tf.configure(kubeconfig=kubeconfig | {"timeouts": {"read": "5m"}})
+    due = claims_of(tf.plan()["spot_kubeconfig.x"]["after"]["token"])["exp"] - 3596
+    eventually(lambda: time.time() > due + 1)
+    tf.apply("saved").says("The kubeconfig's token was not renewed", "Apply again")
+    account.switch(token_lifetime=7200)
+    tf.converge()
+    assert claims_of(token(tf))["exp"] > due + 7000

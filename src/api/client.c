@@ -26,6 +26,13 @@ void spot_client_free(spot_client *client) {
     free(client);
 }
 
+void spot_client_forget(spot_client *client) {
+    spot_caches_free(client->caches);
+    spot_hosts_free(client->hosts);
+    client->hosts = spot_hosts_new();
+    client->caches = spot_caches_new();
+}
+
 const spot_settings *spot_client_settings(const spot_client *client) { return &client->settings; }
 
 bool spot_client_has_written(spot_client *client) { return atomic_load(&client->writes); }

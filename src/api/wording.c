@@ -1,6 +1,8 @@
 #include "api/wording.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "tfplugin6/text.h"
 
@@ -23,4 +25,11 @@ const char *spot_join_phrases(const spot_phrases *phrases) {
     if (phrases->count <= MOST_NAMED) return phrases->count ? phrases->first : "";
     return tf_format(phrases->arena, "%s, and %" PRId64 " more", phrases->first,
                      phrases->count - MOST_NAMED);
+}
+
+bool spot_has_word(const char *text, const char *word) {
+    char letters[64] = {0};
+    for (size_t count = 0; text && *text && count < sizeof letters - 1; text++)
+        if (isalpha((unsigned char)*text)) letters[count++] = (char)tolower((unsigned char)*text);
+    return strstr(letters, word);
 }

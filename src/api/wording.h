@@ -1,4 +1,4 @@
-/* Phrases for messages. The arena owns them. */
+/* Phrases for messages, which the arena owns, and the words of Spot's own. */
 #pragma once
 
 #include "tfplugin6/value.h"
@@ -16,3 +16,7 @@ typedef struct {
 void spot_add_phrase(spot_phrases *phrases, const char *format, ...) TF_PRINTF(2, 3);
 /* Such as "a, b, and 7 more", or "". */
 const char *spot_join_phrases(const spot_phrases *phrases);
+
+/* True if `text`, which may be NULL, has `word`, which is in lower case. Case, spaces and marks do
+ * not count, since Spot spells a status in several ways: NoWinningBids, No Winning Bids. */
+bool spot_has_word(const char *text, const char *word);

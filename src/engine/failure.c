@@ -95,3 +95,20 @@ bool spot_warn_not_refreshed(spot_op *op) {
                spot_subject(op));
     return true;
 }
+
+tf_call spot_trial_call(const tf_call *call) {
+    tf_call trial = *call;
+    trial.diagnostics = NULL;
+    trial.failed = false;
+    return trial;
+}
+
+void spot_pass_on(tf_call *call, const tf_call *trial, bool with_errors, const tf_path *path) {
+    for (const tf_diagnostic *each = trial->diagnostics; each; each = each->next) {
+        const tf_path *at = path ? path : each->path;
+        if (!each->is_error)
+            tf_warning(call, at, each->summary, "%s", each->detail);
+        else if (with_errors)
+            tf_error(call, at, each->summary, "%s", each->detail);
+    }
+}

@@ -20,6 +20,7 @@ typedef struct {
     spot_plan_type type;
     spot_phase phase;     /* Set by spot_op_for; the rest by spot_find_plan_type. */
     const char *replaces; /* For the three kinds of replacement, the old object's name. */
+    bool has_fallback;    /* Its owner can do without this new object. */
 } spot_plan_info;
 
 /* The call's arena owns everything here. */

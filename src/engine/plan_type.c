@@ -16,23 +16,25 @@ static const char *planned_name(const spot_op *op, const tf_change *change) {
 
 static spot_plan_info classify(const spot_op *op, const tf_change *change) {
     spot_phase phase = op->plan.phase;
-    if (tf_is_null(change->planned)) return (spot_plan_info){SPOT_PLAN_DESTROY, phase, NULL};
-    if (tf_change_replaces(change)) return (spot_plan_info){SPOT_PLAN_REPLACE, phase, op->name};
-    if (!tf_is_null(change->prior)) return (spot_plan_info){SPOT_PLAN_UPDATE, phase, NULL};
+    if (tf_is_null(change->planned)) return (spot_plan_info){SPOT_PLAN_DESTROY, .phase = phase};
+    if (tf_change_replaces(change))
+        return (spot_plan_info){SPOT_PLAN_REPLACE, .phase = phase, .replaces = op->name};
+    if (!tf_is_null(change->prior)) return (spot_plan_info){SPOT_PLAN_UPDATE, .phase = phase};
 
     const tf_value *first_plan = tf_private_get(op->call, first_plan_key);
     bool is_forced_replace = !tf_get(first_plan, "replaces")->truth;
     const char *old = tf_text(tf_get(first_plan, "id"));
     if (old)
         return (spot_plan_info){
-            is_forced_replace ? SPOT_PLAN_FORCED_REPLACE : SPOT_PLAN_REPLACE_AGAIN, phase, old};
+            is_forced_replace ? SPOT_PLAN_FORCED_REPLACE : SPOT_PLAN_REPLACE_AGAIN, .phase = phase,
+            .replaces = old};
 
     /* A tainted object has no first plan, but its state was opened. */
     const char *name = planned_name(op, change);
     spot_planned_action action = spot_action_for(op, op->kind->plural, name);
     return action == SPOT_IN_STATE || action == SPOT_DESTROYED
-               ? (spot_plan_info){SPOT_PLAN_REPLACE, phase, name}
-               : (spot_plan_info){SPOT_PLAN_CREATE, phase, NULL};
+               ? (spot_plan_info){SPOT_PLAN_REPLACE, .phase = phase, .replaces = name}
+               : (spot_plan_info){SPOT_PLAN_CREATE, .phase = phase};
 }
 
 void spot_find_plan_type(spot_op *op, const tf_change *change) { op->plan = classify(op, change); }

@@ -17,6 +17,8 @@ typedef enum {
     FAILED_SUCCESSOR,
     KEY_IN_PLAN,
     KEY_IN_WRITE,
+    NEW_AUTOSCALER,
+    OLD_AUTOSCALER,
     DELETED_HOLDER,
     POOL_NAME,
     SUCCESSOR,
@@ -161,6 +163,18 @@ bool spot_claim_key_in_plan(const spot_op *op, const char *key, const char *owne
 
 bool spot_claim_key_in_write(const spot_op *op, const char *key) {
     return !exchange(op, KEY_IN_WRITE, NULL, key, &tf_true)->truth;
+}
+
+bool spot_claim_autoscaler(const spot_op *op, const char *cloudspace) {
+    return !exchange(op, NEW_AUTOSCALER, NULL, cloudspace, &tf_true)->truth;
+}
+
+void spot_note_gives_up_autoscaler(const spot_op *op) {
+    exchange(op, OLD_AUTOSCALER, NULL, op->name, &tf_true);
+}
+
+bool spot_gives_up_autoscaler(const spot_op *op, const char *name) {
+    return recall(op, OLD_AUTOSCALER, NULL, name)->truth;
 }
 
 void spot_note_deleted_holder(const spot_op *op, const char *key, const tf_value *pool) {

@@ -43,6 +43,10 @@ bool spot_has_failed_successor(const spot_op *op, const char *obstacle);
  * resource has claimed it. */
 bool spot_claim_key_in_plan(const spot_op *op, const char *key, const char *owner);
 bool spot_claim_key_in_write(const spot_op *op, const char *key);
+/* False if another resource's plan has turned autoscaling on in that cloudspace. */
+bool spot_claim_autoscaler(const spot_op *op, const char *cloudspace);
+void spot_note_gives_up_autoscaler(const spot_op *op);
+bool spot_gives_up_autoscaler(const spot_op *op, const char *name);
 /* The pool that this run deletes under a scoped key, or NULL. */
 void spot_note_deleted_holder(const spot_op *op, const char *key, const tf_value *pool);
 const tf_value *spot_deleted_holder(const spot_op *op, const char *key);

@@ -8,19 +8,23 @@ extern const spot_feature spot_chosen_name, spot_deletion_protection, spot_regio
     spot_wait_out_upgrade, spot_wait_until_ready, spot_webhook;
 
 /* cloudspace/ */
-extern const spot_feature spot_cloudspace_loss, spot_cloudspace_names, spot_cni, spot_control_plane,
-    spot_deployment_type, spot_gpu_support, spot_ha_control_plane, spot_inline_kubeconfig,
-    spot_kubernetes_version, spot_needs_gpu_support, spot_write_only_webhook;
+extern const spot_feature spot_cloudspace_health, spot_cloudspace_loss, spot_cloudspace_names,
+    spot_cni, spot_control_plane, spot_deployment_type, spot_gpu_support, spot_ha_control_plane,
+    spot_inline_kubeconfig, spot_kubernetes_version, spot_needs_gpu_support,
+    spot_write_only_webhook;
 void spot_list_pools_to_adopt(spot_op *op);
 
 /* pool/ */
 extern const spot_feature spot_autopilot, spot_autoscaling, spot_drain, spot_follows_parent,
-    spot_generated_name, spot_in_cloudspace, spot_node_metadata, spot_node_readiness,
+    spot_generated_name, spot_in_cloudspace, spot_no_zero, spot_node_metadata, spot_node_readiness,
     spot_one_autoscaler, spot_reservation, spot_server_class, spot_server_count, spot_shortfall;
 bool spot_forbid_owned_pool(tf_call *call, const tf_value *pool);
 /* False after reporting that one of the pools that hold a key is a node group's. */
 bool spot_check_no_group_has_key(spot_op *op, const tf_value *holders);
-void spot_warn_of_other_autoscaler(spot_op *op, const tf_value *pool);
+/* For a plan that turns autoscaling on for the pool, or the node group, with `key`, which may be
+ * NULL. Names what else in the cloudspace autoscales or is planned to, or returns NULL. */
+const char *spot_other_autoscaler(const spot_op *op, const char *cloudspace, const char *key);
+void spot_warn_of_other_autoscaler(spot_op *op, const char *other);
 
 /* pricing/ */
 extern const spot_feature spot_bid_checks, spot_bidding, spot_current_cost, spot_max_cost,

@@ -8,8 +8,8 @@ const spot_kind spot_ondemandnodepool = {
            "wanted servers are reserved.",
     .api_kind = "OnDemandNodePool",
     .plural = "ondemandnodepools",
-    SPOT_NODE_POOL(&spot_server_class, &spot_reservation, &spot_on_demand_price, &spot_max_cost,
-                   &spot_servers_won, &spot_needs_gpu_support),
+    SPOT_NODE_POOL(&spot_server_class, &spot_reservation, &spot_no_zero, &spot_on_demand_price,
+                   &spot_max_cost, &spot_servers_won, &spot_needs_gpu_support),
     .forbids_import = spot_forbid_owned_pool,
     .ignored_in_data_source = (const char *const[]){"labels", "annotations", "taints", NULL},
 };

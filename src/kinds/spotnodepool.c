@@ -9,7 +9,7 @@ const spot_kind spot_spotnodepool = {
     .api_kind = "SpotNodePool",
     .plural = "spotnodepools",
     SPOT_NODE_POOL(&spot_server_class, &spot_bidding, &spot_bid_checks, &spot_server_count,
-                   &spot_autoscaling, &spot_one_autoscaler, &spot_max_cost,
+                   &spot_no_zero, &spot_autoscaling, &spot_one_autoscaler, &spot_max_cost,
                    &spot_needs_gpu_support),
     .forbids_import = spot_forbid_owned_pool,
     .ignored_in_data_source = (const char *const[]){"labels", "annotations", "taints", NULL},

@@ -21,7 +21,7 @@ const spot_kind spot_vmcloudspace = {
     .plural = "vmcloudspaces",
     .fields = fields,
     .features = FEATURES(&spot_chosen_name, &spot_deletion_protection, &spot_region, &spot_webhook,
-                         &spot_cloudspace_loss),
+                         &spot_cloudspace_health, &spot_cloudspace_loss),
     .explain_name_conflict = spot_list_pools_to_adopt,
     .name_argument = "name",
     .parent = {.attribute = "ssh_key_name", .plural = "vmsshkeys", .noun = "SSH key"},

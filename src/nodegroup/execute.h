@@ -6,6 +6,3 @@
 /* Observes, takes the next step, and repeats until none is left. The group is signed in, and has
  * its `step` and its deadline. `is_hopeless` is set if Spot's answers rule a node group out. */
 bool spot_converge(bool *is_hopeless, spot_group *group);
-
-/* Changes the annotation that holds the pool's role. It reports nothing. */
-spot_result spot_set_role(spot_op *pool, spot_role role);

@@ -6,18 +6,22 @@
 #include "api/spot/pools.h"
 #include "tfplugin6/text.h"
 
+void spot_name_group(spot_group *group, const char *key) {
+    group->key = key;
+    if (group->cloudspace && key)
+        group->op.name = tf_format(group->op.arena, "%s/%s", group->cloudspace, key);
+}
+
 spot_group spot_group_for(tf_call *call, const tf_value *prior, const tf_value *wanted) {
-    spot_group group = {
-        .op = spot_op_for(
-            call, tf_is_null(prior) ? prior : TF_MAP_OF(call->arena, {"id", tf_get(prior, "id")})),
-        .kinds = call->type_data,
-        .prior = prior,
-        .wanted = wanted};
     const tf_value *source = tf_is_null(prior) ? wanted : prior;
-    group.cloudspace = tf_text(tf_get(source, "cloudspace_name"));
-    group.key = spot_is_adopting(prior) ? NULL : tf_text(tf_get(source, "key"));
-    if (group.cloudspace && group.key)
-        group.op.name = tf_format(call->arena, "%s/%s", group.cloudspace, group.key);
+    spot_group group = {.op = spot_op_for(call, &tf_null),
+                        .kinds = call->type_data,
+                        .prior = prior,
+                        .arguments = wanted,
+                        .wanted = wanted,
+                        .cloudspace = tf_text(tf_get(source, "cloudspace_name"))};
+    group.op.name = tf_text(tf_get(prior, "id"));
+    if (!spot_is_adopting(prior)) spot_name_group(&group, tf_text(tf_get(source, "key")));
     return group;
 }
 
@@ -74,13 +78,22 @@ spot_role spot_role_of(const tf_value *pool) {
     return spot_has_role(pool, SPOT_RETIRING) ? SPOT_RETIRING : SPOT_STARTING;
 }
 
+bool spot_has_unsaved_role(const tf_value *pool) {
+    return tf_text_equal(tf_text(tf_dig(pool, SPOT_ROLE_PATH)), SPOT_UNSAVED_ROLE);
+}
+
 bool spot_is_unsaved(const spot_group *group) {
     for (int i = 0; i < group->count; i++)
         if (!spot_is_being_deleted(group->pools[i].live) &&
-            !tf_text_equal(tf_text(tf_dig(group->pools[i].live, SPOT_ROLE_PATH)),
-                           SPOT_UNSAVED_ROLE))
+            !spot_has_unsaved_role(group->pools[i].live))
             return false;
     return true;
+}
+
+bool spot_has_wanted_trigger(const spot_group *group, const spot_op *pool) {
+    const tf_value *own = tf_dig(pool->live, SPOT_TRIGGER_PATH),
+                   *wanted = tf_get(group->wanted, "rotation_trigger");
+    return tf_equal(own, wanted) || (tf_is_empty(own) && tf_is_empty(wanted));
 }
 
 const char *spot_wanted_pool_name(const spot_group *group) {

@@ -5,8 +5,9 @@
 #include "nodegroup/observe.h"
 
 static bool refuse_taken_key(spot_group *group, const char *type_name, const char *key) {
-    spot_op op = group->op;
-    op.name = tf_format(op.arena, "%s/%s", group->cloudspace, key);
+    spot_group named = *group;
+    spot_name_group(&named, key);
+    spot_op op = named.op;
     const char *moved = !spot_plans_deletes(&op)
                             ? "give it an alias.\n\n"
                             : tf_format(op.arena,

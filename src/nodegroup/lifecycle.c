@@ -8,10 +8,13 @@
 #include "engine/wait.h"
 #include "engine/write.h"
 #include "features/pool/drain_setting.h"
+#include "features/pool/node_health.h"
 #include "features/replacement/pool_key.h"
 #include "nodegroup/callbacks.h"
 #include "nodegroup/execute.h"
+#include "nodegroup/fallback.h"
 #include "nodegroup/key.h"
+#include "nodegroup/marks.h"
 #include "nodegroup/observe.h"
 #include "nodegroup/replacement.h"
 #include "nodegroup/state.h"
@@ -59,15 +62,14 @@ static void save_unfinished(const tf_value **state, tf_call *call, const tf_call
         tf_warning(call, NULL, each->summary,
                    "%s\n\nThe %s is saved as it stands, and is billed. The next apply carries on.",
                    each->detail, spot_subject(&group->op));
-    *state = spot_group_state(group, group->wanted);
+    *state = spot_group_state(group, group->arguments);
 }
 
 bool spot_create_group(const tf_value **state, tf_call *call, const tf_change *change) {
     spot_forget_plan(call);
     spot_group group = spot_group_for(call, &tf_null, change->planned);
     if (!begin(&group, "create", SPOT_GROUP_CREATE_TIMEOUT) || !claim_key(&group)) return false;
-    tf_call attempt = {
-        .arena = call->arena, .provider_data = call->provider_data, .type_data = call->type_data};
+    tf_call attempt = spot_trial_call(call);
     group.op.call = &attempt;
     bool is_hopeless;
     if (spot_converge(&is_hopeless, &group)) {
@@ -81,11 +83,7 @@ bool spot_create_group(const tf_value **state, tf_call *call, const tf_change *c
         if (group.count)
             tf_add_to_error(&attempt, "The pool was deleted again, and nothing is left.");
     }
-    for (const tf_diagnostic *each = attempt.diagnostics; each; each = each->next)
-        if (each->is_error)
-            tf_error(call, NULL, each->summary, "%s", each->detail);
-        else
-            tf_warning(call, NULL, each->summary, "%s", each->detail);
+    spot_pass_on(call, &attempt, true, NULL);
     return !call->failed;
 }
 
@@ -109,19 +107,19 @@ bool spot_update_group(const tf_value **state, tf_call *call, const tf_change *c
         return true;
     }
     spot_group group = spot_group_for(call, change->prior, change->planned);
+    spot_note_problem(call, NULL);
     if (!begin(&group, "update", SPOT_GROUP_UPDATE_TIMEOUT)) return false;
     if (spot_is_adopting(change->prior) && !claim_key(&group)) return false;
     bool is_hopeless;
     if (!spot_converge(&is_hopeless, &group)) {
         *state = state_after_failure(&group);
-        if (group.count > 1)
+        if (group.count > 1 && !*spot_describe_outcomes(&group))
             tf_add_to_error(
                 call, "The group keeps its old pool, and the new one is billed too. The next apply "
                       "carries on, or goes back, as the configuration then says.");
         return false;
     }
-    group.key = tf_get(change->planned, "key")->text;
-    group.op.name = tf_format(call->arena, "%s/%s", group.cloudspace, group.key);
+    spot_name_group(&group, tf_get(change->planned, "key")->text);
     *state = spot_group_state(&group, change->planned);
     return true;
 }
@@ -145,6 +143,20 @@ bool spot_destroy_group(const tf_value **state, tf_call *call) {
     return true;
 }
 
+static void check_health(spot_group *group) {
+    const char *problem = NULL;
+    for (int i = 0; i < group->count; i++) {
+        spot_op *pool = &group->pools[i];
+        spot_role role = group->seen[i].role;
+        if (role == SPOT_BEING_DELETED) continue;
+        FOR_EACH_HOOK (feature, pool->kind, check_health)
+            feature->check_health(pool, pool->live, &tf_null);
+        if (role != SPOT_RETIRING) spot_check_usable_nodes(pool, pool->live);
+        if (role == SPOT_SERVING && group->count == 1) problem = spot_problem_of(group, pool);
+    }
+    spot_note_problem(group->op.call, problem);
+}
+
 bool spot_read_group(const tf_value **state, tf_call *call) {
     spot_group group = spot_group_for(call, *state, *state);
     spot_op *op = &group.op;
@@ -166,10 +178,6 @@ bool spot_read_group(const tf_value **state, tf_call *call) {
     if (!fresh) return false;
     *state = fresh;
     spot_note_pools(&group, fresh, SPOT_IN_STATE);
-    for (int i = 0; i < group.count; i++)
-        FOR_EACH_HOOK (feature, group.pools[i].kind, check_health) {
-            if (group.seen[i].role != SPOT_BEING_DELETED)
-                feature->check_health(&group.pools[i], group.pools[i].live, &tf_null);
-        }
+    check_health(&group);
     return true;
 }

@@ -69,7 +69,7 @@ static spot_step bring_into_service(group seen, int target, bool wants_autoscale
     if (pool->role == SPOT_RETIRING) return step(SPOT_STEP_RESTORE, target);
     if (pool->needs_patch) return step(SPOT_STEP_PATCH, target);
     bool needs_nodes =
-        pool->role == SPOT_STARTING || pool->was_grown || find(seen, is_live, target) != NO_POOL;
+        pool->role == SPOT_STARTING || pool->lacks_nodes || find(seen, is_live, target) != NO_POOL;
     if (needs_nodes && !pool->can_take_pods) return step(SPOT_STEP_AWAIT_NODES, target);
     if (pool->role == SPOT_STARTING) return step(SPOT_STEP_PROMOTE, target);
     if (!wants_autoscaler || pool->autoscales) return step(SPOT_STEP_NONE, NO_POOL);

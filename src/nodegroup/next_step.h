@@ -18,11 +18,11 @@ typedef enum {
 
 typedef struct {
     spot_role role;
-    bool matches;     /* It has the configured class, type and rotation_trigger. */
+    bool matches;     /* It has the chosen class and type, and the rotation_trigger. */
     bool needs_patch; /* It matches, but its bid, count, bounds or node metadata do not. */
     bool autoscales, has_servers;
     /* These three are what this run has seen or done. */
-    bool can_take_pods, is_drained, was_grown;
+    bool can_take_pods, is_drained, lacks_nodes;
 } spot_seen_pool;
 
 typedef struct {

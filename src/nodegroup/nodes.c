@@ -5,6 +5,7 @@
 #include "api/spot/pools.h"
 #include "engine/pulumi.h"
 #include "engine/wait.h"
+#include "features/pool/shortfall.h"
 #include "rollout/nodes.h"
 #include "tfplugin6/text.h"
 
@@ -62,29 +63,57 @@ bool spot_check_cluster_first(spot_group *group) {
 }
 
 typedef struct {
+    spot_node_wait *wait;
     const tf_value *owns_unlabelled;
-    const char *since;
-    bool on_demand, *has_no_ca;
-} node_wait;
+    bool on_demand;
+} polling;
+
+/* Returns NULL, which ends the wait. */
+static const char *give_up(spot_op *op, const polling *work, const tf_value *pool,
+                           const char *why) {
+    work->wait->gave_up =
+        tf_format(op->call->arena, "%s (status \"%s\")", why, spot_status_of(pool));
+    return NULL;
+}
+
+static const char *unless_out_of_patience(spot_op *op, const polling *work, const tf_value *pool,
+                                          const char *how_far) {
+    if (!work->wait->give_up_at || tf_now() < work->wait->give_up_at) return how_far;
+    return give_up(op, work, pool,
+                   tf_format(op->arena, "after rollout.fallback_after %s", how_far));
+}
+
+static const char *servers_progress(spot_op *op, const polling *work, const tf_value *pool) {
+    if (!spot_check_server_cap(op, pool)) return NULL;
+    const char *outbid =
+        work->wait->give_up_at ? spot_how_outbid(op, pool, work->wait->is_rebid) : NULL;
+    if (outbid) return give_up(op, work, pool, outbid);
+    return unless_out_of_patience(
+        op, work, pool,
+        tf_format(op->arena, "had %s %" PRId64 " of %" PRId64, work->on_demand ? "reserved" : "won",
+                  spot_servers_held(pool), spot_servers_wanted(pool)));
+}
 
 static const char *progress(spot_op *op, const tf_value *pool, const void *context) {
-    const node_wait *work = context;
-    int64_t held = spot_servers_held(pool), wanted = spot_servers_wanted(pool);
-    if (held < wanted)
-        return tf_format(op->arena, "had %s %" PRId64 " of %" PRId64,
-                         work->on_demand ? "reserved" : "won", held, wanted);
+    const polling *work = context;
+    if (spot_servers_held(pool) < spot_servers_wanted(pool))
+        return servers_progress(op, work, pool);
     pool = tf_with(op->arena, pool, SPOT_OWNS_UNLABELLED, work->owns_unlabelled);
-    spot_result nodes = spot_check_nodes(&op->api, spot_target_of(op), pool, work->since);
+    spot_result nodes = spot_check_nodes(&op->api, spot_target_of(op), pool, work->wait->since);
     if (nodes.status == SPOT_NO_CA) {
-        *work->has_no_ca = !spot_fail_to(op, "watch the nodes of", nodes, NULL);
+        work->wait->is_hopeless = !spot_fail_to(op, "watch the nodes of", nodes, NULL);
         return NULL;
     }
-    if (nodes.status == SPOT_OK || work->owns_unlabelled->truth) return nodes.message;
-    spot_result node =
-        find_unlabelled(op, spot_get_cloudspace_of(&op->api, spot_target_of(op), pool).body,
-                        tf_text(tf_dig(pool, "spec.serverClass")), work->on_demand);
-    if (tf_is_null(node.body)) return nodes.message;
-    refuse_unlabelled(op, node.body, work->on_demand);
+    /* A cluster that does not answer is no reason to try other servers. */
+    if (nodes.status == SPOT_OK || tf_is_null(nodes.body)) return nodes.message;
+    const tf_value *node =
+        work->owns_unlabelled->truth
+            ? &tf_null
+            : find_unlabelled(op, spot_get_cloudspace_of(&op->api, spot_target_of(op), pool).body,
+                              tf_text(tf_dig(pool, "spec.serverClass")), work->on_demand)
+                  .body;
+    if (tf_is_null(node)) return unless_out_of_patience(op, work, pool, nodes.message);
+    refuse_unlabelled(op, node, work->on_demand);
     return NULL;
 }
 
@@ -92,29 +121,24 @@ static const char *advice_for(const spot_op *pool, bool on_demand) {
     if (spot_servers_held(pool->live) >= spot_servers_wanted(pool->live))
         return "Apply again to wait on. With cni = \"byocni\", nodes become Ready only after a "
                "network plugin is installed.";
-    const char *status =
-        tf_text(tf_dig(pool->live, on_demand ? "status.reservedStatus" : "status.bidStatus"));
-    return tf_format(
-        pool->arena,
-        "Spot's status for it is \"%s\". %s another class, or allow more time under timeouts.",
-        status ? status : "", on_demand ? "Choose" : "Raise bid_price, choose");
+    return on_demand ? "Choose another class, or allow more time under timeouts."
+                     : "Raise bid_price, choose another class, or allow more time under timeouts.";
 }
 
-bool spot_await_group_nodes(bool *is_hopeless, spot_group *group, spot_op *pool,
-                            const char *since) {
+bool spot_await_group_nodes(spot_node_wait *wait, spot_group *group, spot_op *pool) {
     spot_claim_unlabelled_nodes(group, pool);
-    bool has_no_ca = false;
-    node_wait work = {tf_get(pool->live, SPOT_OWNS_UNLABELLED), since,
-                      spot_is_on_demand(group, pool), &has_no_ca};
-    spot_wait wait = spot_wait_until(pool, pool->live, pool->deadline, progress, &work);
-    pool->live = wait.object;
-    *is_hopeless = has_no_ca;
-    if (pool->call->failed || wait.end == SPOT_WAIT_DONE) return !pool->call->failed;
-    if (wait.end == SPOT_WAIT_INTERRUPTED)
+    polling work = {wait, tf_get(pool->live, SPOT_OWNS_UNLABELLED), spot_is_on_demand(group, pool)};
+    wait->gave_up = NULL;
+    spot_wait ended = spot_wait_until(pool, pool->live, pool->deadline, progress, &work);
+    pool->live = ended.object;
+    if (pool->call->failed || ended.end == SPOT_WAIT_DONE)
+        return !pool->call->failed && !wait->gave_up;
+    if (ended.end == SPOT_WAIT_INTERRUPTED)
         return spot_fail_to(pool, "wait for", spot_interrupted(), NULL);
-    if (wait.lost_sight || spot_is_gone(wait.last_poll))
-        return spot_fail_to(pool, "wait for", wait.last_poll, NULL);
+    if (ended.lost_sight || spot_is_gone(ended.last_poll))
+        return spot_fail_to(pool, "wait for", ended.last_poll, NULL);
     return tf_error(pool->call, NULL, "The nodes are not ready",
-                    "When timeouts.%s ran out, the %s %s. %s", group->step, spot_subject(pool),
-                    wait.how_far, advice_for(pool, work.on_demand));
+                    "When timeouts.%s ran out, the %s %s. %s %s", group->step, spot_subject(pool),
+                    ended.how_far, spot_quote_status(pool, pool->live),
+                    advice_for(pool, work.on_demand));
 }

@@ -5,6 +5,7 @@
 #include "engine/patch.h"
 #include "engine/record.h"
 #include "features/replacement/pool_key.h"
+#include "nodegroup/choices.h"
 #include "nodegroup/pool_spec.h"
 #include "tfplugin6/text.h"
 
@@ -26,10 +27,10 @@ static const tf_value *stored_entry(const spot_group *group, const char *name) {
 /* A group with no nodes can be renamed or replaced, and the new one may have made a pool under the
  * same key by the time that the old one is destroyed. */
 static bool is_of_successor(const spot_group *group, const tf_value *pool) {
+    if (!tf_is_null(group->wanted) || !tf_is_null(stored_entry(group, spot_name_of(pool))))
+        return false;
     spot_op made = spot_pool_op(group, false, pool);
-    bool is_new = spot_was_made_by_this_run(&made) ||
-                  tf_text_equal(tf_text(tf_dig(pool, SPOT_ROLE_PATH)), SPOT_UNSAVED_ROLE);
-    return tf_is_null(group->wanted) && is_new && tf_is_null(stored_entry(group, made.name));
+    return spot_has_unsaved_role(pool) || spot_was_made_by_this_run(&made);
 }
 
 static bool is_member(const tf_value *pool, const void *context) {
@@ -94,7 +95,12 @@ static spot_seen_pool seen_of(const spot_group *group, const spot_op *pool) {
         spot_has_role(pool->live, SPOT_RETIRING))
         seen.role = SPOT_RETIRING;
     seen.autoscales = spot_autoscales(pool->live);
-    seen.has_servers = spot_servers_held(pool->live) > 0;
+    int64_t held = spot_servers_held(pool->live);
+    seen.has_servers = held > 0;
+    /* The market can take a new pool's servers back while the old one is being drained. */
+    if (is_same && held < spot_servers_held(group->pools[at].live) &&
+        held < spot_servers_wanted(pool->live))
+        seen.can_take_pods = false;
     return seen;
 }
 
@@ -120,22 +126,17 @@ spot_result spot_observe(spot_group *group, spot_freshness freshness) {
     spot_result result = read_pools(group, freshness);
     if (result.status != SPOT_OK || group->key || !group->count) return result;
     /* An adopted pool is marked now, perhaps by a run that went on to make another pool. */
-    group->key = spot_group_of(group->pools[0].live);
-    if (!group->key) return result;
-    group->op.name = tf_format(group->op.arena, "%s/%s", group->cloudspace, group->key);
-    return read_pools(group, freshness);
+    spot_name_group(group, spot_group_of(group->pools[0].live));
+    return group->key ? read_pools(group, freshness) : result;
 }
 
 static bool matches(const spot_group *group, const spot_op *pool) {
     const tf_value *wanted = group->wanted;
-    const tf_value *trigger = tf_dig(pool->live, SPOT_TRIGGER_PATH),
-                   *wanted_trigger = tf_get(wanted, "rotation_trigger");
     /* Its name says what it was made for, even if Spot then shows something else. */
     if (tf_text_equal(pool->name, spot_wanted_pool_name(group))) return true;
     return spot_is_on_demand(group, pool) == tf_get(wanted, "on_demand")->truth &&
            tf_equal(tf_dig(pool->live, "spec.serverClass"), tf_get(wanted, "server_class")) &&
-           (tf_equal(trigger, wanted_trigger) ||
-            (tf_is_empty(trigger) && tf_is_empty(wanted_trigger)));
+           spot_has_wanted_trigger(group, pool);
 }
 
 bool spot_compare_pools(spot_group *group) {
@@ -146,7 +147,9 @@ bool spot_compare_pools(spot_group *group) {
         seen->matches = spot_wants_of(group->wanted).pool && matches(group, pool);
         if (seen->matches && !spot_edit_for_pool(&edit, group, pool)) return false;
         seen->needs_patch =
-            seen->matches && spot_edit_writes(pool->arena, pool->kind->fields, &edit);
+            seen->matches &&
+            (spot_edit_writes(pool->arena, pool->kind->fields, &edit) ||
+             !tf_equal(tf_dig(pool->live, SPOT_FALLBACK_PATH), spot_fallback_mark(group)));
     }
     return true;
 }

@@ -1,6 +1,5 @@
 /* A group's plan. Its values follow from the prior state and the configuration alone, since the CLI
  * repeats it in the apply. `pools` is unknown exactly when the apply has something to look at. */
-#include "api/spot/pools.h"
 #include "engine/plan_type.h"
 #include "engine/pulumi.h"
 #include "engine/risk.h"
@@ -8,9 +7,10 @@
 #include "features/pool/drain_setting.h"
 #include "features/replacement/pool_key.h"
 #include "nodegroup/callbacks.h"
+#include "nodegroup/fallback.h"
 #include "nodegroup/key.h"
 #include "nodegroup/observe.h"
-#include "nodegroup/pool_spec.h"
+#include "nodegroup/pool_checks.h"
 #include "nodegroup/replacement.h"
 #include "nodegroup/state.h"
 #include "nodegroup/warnings.h"
@@ -62,6 +62,8 @@ static bool has_unrecorded_work(spot_group *group, const tf_change *change) {
         return false;
     spot_result observed = spot_observe(group, SPOT_FROM_LISTS);
     if (observed.status != SPOT_OK) return spot_fail_to(op, "read", observed, NULL);
+    group->problem = NULL;
+    spot_choose(group);
     return !only_saves_force(change, tf_get(spot_group_state(group, change->prior), "pools")) &&
            spot_compare_pools(group) &&
            spot_next_step(spot_wants_of(group->wanted), group->seen, group->count).action !=
@@ -69,13 +71,14 @@ static bool has_unrecorded_work(spot_group *group, const tf_change *change) {
 }
 
 static bool has_work(spot_group *group, const tf_change *change) {
+    if (spot_choice_count(change->planned) > 1) group->problem = spot_noted_problem(group->op.call);
     for (const spot_field *each = group->op.kind->fields; each->name; each++)
         if (each->flags & (REQUIRED | OPTIONAL) && !spot_is_own_setting(each->name) &&
             is_changed(change, each->name))
             return true;
     if (tf_change_replaces(change)) return true;
     return spot_is_settled(change->prior)
-               ? has_unrecorded_work(group, change)
+               ? has_unrecorded_work(group, change) || group->problem
                : !only_saves_force(change, tf_get(change->prior, "pools"));
 }
 
@@ -114,44 +117,16 @@ static bool check_key(spot_group *group, const tf_change *change) {
     return spot_connect(&next.op, change->prior) && spot_check_group_key(&next);
 }
 
-static void check_one_autoscaler(const spot_group *group, spot_op *pool, const tf_change *change) {
-    if (!spot_wants_of(change->planned).autoscaler || spot_wants_of(change->prior).autoscaler ||
-        !group->cloudspace || cloudspace_goes(group))
-        return;
-    const tf_value *pools = spot_pools_advisory(pool, "cloudspaces", group->cloudspace);
-    for (size_t i = 0; i < pools->count; i++) {
-        const tf_value *other = pools->items[i].value;
-        if (spot_autoscales(other) && !tf_text_equal(spot_group_of(other), group->key) &&
-            !tf_text_equal(spot_name_of(other), group->op.name))
-            spot_warn_of_other_autoscaler(pool, other);
-    }
-}
-
-/* The checks of a pool resource, for the pool that the apply makes or patches. */
-static void check_as_pool(const spot_group *group, const tf_change *change) {
-    spot_op pool = spot_pool_op(group, tf_is_null(tf_get(change->planned, "bid_price")), NULL);
-    tf_change own = {&tf_null, spot_as_pool(&pool, change->config),
-                     spot_as_pool(&pool, change->planned), &tf_empty_map};
-    if (!tf_change_replaces(change) && !spot_needs_new_pool(change)) {
-        own.prior = spot_as_pool(&pool, change->prior);
-        pool.name = tf_text(tf_get(tf_get(change->prior, "pools")->items[0].value, "name"));
-        pool.plan.type = SPOT_PLAN_UPDATE;
-    }
-    FOR_EACH_HOOK (feature, pool.kind, check_plan) {
-        if (!pool.call->failed) feature->check_plan(&pool, &own);
-    }
-    if (!pool.call->failed) check_one_autoscaler(group, &pool, change);
-}
-
 static void check_plan(spot_group *group, const tf_change *change) {
     spot_op *op = &group->op;
     spot_deletion_protection.check_plan(op, change);
     if (!tf_is_null(change->prior)) spot_pass_outlook_on(op, change, true);
     if (op->call->failed || tf_is_null(change->planned) || !check_key(group, change)) return;
+    if (op->plan.type == SPOT_PLAN_UPDATE) spot_point_out_saving(group, change);
     if (!tf_is_unknown(tf_get(change->planned, "pools")) ||
         op->plan.type == SPOT_PLAN_REPLACE_AGAIN)
         return;
-    if (spot_wants_of(change->planned).pool) check_as_pool(group, change);
+    if (spot_wants_of(change->planned).pool) spot_check_as_pools(group, change);
     if (op->plan.type == SPOT_PLAN_UPDATE && !op->call->failed) spot_describe_update(group, change);
 }
 

@@ -4,6 +4,7 @@
 #include "engine/patch.h"
 #include "engine/state.h"
 #include "features/pool/autoscaling.h"
+#include "nodegroup/choices.h"
 #include "tfplugin6/text.h"
 
 static const char count_name[] = "desired_server_count";
@@ -64,4 +65,9 @@ bool spot_edit_for_pool(spot_edit *edit, const spot_group *group, spot_op *pool)
         live = only_known_keys(group, only_known_keys(group, live, "labels"), "annotations");
     *edit = spot_edit_of(pool, &(tf_change){live, wanted, wanted, &tf_empty_map});
     return spot_prepare_write(pool, edit);
+}
+
+const tf_value *spot_fallback_mark(const spot_group *group) {
+    tf_arena *arena = group->op.arena;
+    return group->choice ? tf_string(arena, spot_choice_name(arena, group->arguments)) : &tf_null;
 }

@@ -10,3 +10,5 @@ const tf_value *spot_as_pool(const spot_op *pool, const tf_value *state);
 const tf_value *spot_wanted_of_pool(const spot_group *group, const spot_op *pool);
 /* From what `pool` is to that. False after reporting a malformed object. */
 bool spot_edit_for_pool(spot_edit *edit, const spot_group *group, spot_op *pool);
+/* What the wanted pool should have at SPOT_FALLBACK_PATH. */
+const tf_value *spot_fallback_mark(const spot_group *group);

@@ -30,6 +30,10 @@ const spot_field spot_rollout_fields[] = {
     {.name = "force", .type = TF_BOOL, .flags = OPTIONAL,
      .doc = "After `stall_timeout`, go on, past disruption budgets too; and delete a pool whose "
             "cluster cannot be reached. The default is `false`."},
+    {.name = "fallback_after", .type = TF_STRING, .flags = OPTIONAL,
+     .validate = tf_validate_duration,
+     .doc = "With `fallbacks`, how long a choice may stay short of usable nodes before the group "
+            "goes on to the next. The default is `30m`."},
     {0},
 };
 // clang-format on
@@ -42,4 +46,11 @@ spot_drain_request spot_drain_settings(const tf_value *state) {
     if (pace) parse_pace(&request.pace, pace);
     if (stall) tf_duration_parse(&request.stall_timeout, stall);
     return request;
+}
+
+tf_millis spot_fallback_after(const tf_value *state) {
+    const char *text = tf_text(tf_dig(state, "rollout.fallback_after"));
+    tf_millis span = 30 * TF_MINUTE;
+    if (text) tf_duration_parse(&span, text);
+    return span;
 }

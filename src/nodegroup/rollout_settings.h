@@ -8,3 +8,4 @@ extern const spot_field spot_rollout_fields[];
 
 /* A request with the settings in a group's `state`, and nothing else. */
 spot_drain_request spot_drain_settings(const tf_value *state);
+tf_millis spot_fallback_after(const tf_value *state);

@@ -6,6 +6,7 @@
 #include "features/feature_list.h"
 #include "features/replacement/pool_key.h"
 #include "nodegroup/callbacks.h"
+#include "nodegroup/choices.h"
 #include "nodegroup/rollout_settings.h"
 
 // clang-format off
@@ -53,6 +54,9 @@ static const spot_field own_fields[] = {
      .doc = "Use servers at a fixed price, which Spot does not take back. Changing it rotates the "
             "nodes. They do not autoscale: with `autoscaling`, the group holds its count, within "
             "those bounds."},
+    {.name = "fallbacks", .type = TF_LIST, .fields = spot_fallback_fields, .flags = OPTIONAL,
+     .doc = "Other servers to use, in order, when Spot refuses a choice, its bid loses or its "
+            "nodes do not come. The group stays on a choice for as long as that serves."},
     {.name = "desired_server_count", .type = TF_NUMBER, .flags = OPTIONAL,
      .validate = tf_validate_count,
      .doc = "Number of servers wanted. 0 drains and deletes the pool, and keeps the group. With "
@@ -60,14 +64,14 @@ static const spot_field own_fields[] = {
     {.name = "rotation_trigger", .type = TF_STRING, .flags = OPTIONAL,
      .doc = "Any text. Changing it rotates the nodes."},
     {.name = "rollout", .type = TF_OBJECT, .fields = spot_rollout_fields, .flags = OPTIONAL,
-     .doc = "How old nodes are drained."},
+     .doc = "How old nodes are drained, and how long a choice is waited for."},
     {.name = "timeouts", .type = TF_OBJECT, .fields = timeout_fields, .flags = OPTIONAL,
      .doc = "Limits on waits."},
     {.name = "pools", .type = TF_LIST, .fields = pool_fields, .flags = COMPUTED,
      .doc = "The group's pools: one, but more during a rollout, and none at a count of 0."},
     {.name = "max_hourly_cost", .type = TF_NUMBER, .flags = COMPUTED,
-     .doc = "The bid, or the on-demand price, times the largest number of servers; null if that "
-            "number has no bound. During a rollout, the old pool is billed too."},
+     .doc = "The bid, or the on-demand price, of the dearest choice, times the largest number of "
+            "servers; null if that number has no bound. During a rollout, the old pool is billed too."},
     {0},
 };
 
@@ -98,7 +102,7 @@ static const tf_attribute list_attributes[] = {
 
 static const spot_kind spot_member = {
     .type_name = "spot_spotnodepool", .api_kind = "SpotNodePool", .plural = "spotnodepools",
-    MEMBER_POOL(&spot_bidding, &spot_bid_checks, &spot_server_count, &spot_autoscaling,
+    MEMBER_POOL(&spot_bidding, &spot_bid_checks, &spot_server_count, &spot_no_zero, &spot_autoscaling,
                 &spot_one_autoscaler),
 };
 
@@ -116,11 +120,7 @@ static const spot_kind description = {
 // clang-format on
 
 static bool validate(tf_call *call, const tf_value *config) {
-    const tf_value *bid = tf_get(config, "bid_price"), *on_demand = tf_get(config, "on_demand");
-    if (!tf_is_unknown(bid) && !tf_is_unknown(on_demand) && tf_is_null(bid) != on_demand->truth)
-        return tf_error(call, TF_AT("bid_price"), "Choose a bid or on-demand",
-                        "Set exactly one of bid_price and on_demand = true.");
-    return spot_autoscaling.validate(call, config);
+    return spot_validate_choices(call, config) && spot_autoscaling.validate(call, config);
 }
 
 /* An identity may never change, so a group has none until its adopted pool is marked. */

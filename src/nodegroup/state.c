@@ -1,10 +1,10 @@
 #include "nodegroup/state.h"
 
-#include "api/spot/catalogue.h"
 #include "api/spot/pools.h"
 #include "engine/money.h"
 #include "engine/state.h"
 #include "features/pool/autoscaling.h"
+#include "nodegroup/fallback.h"
 #include "nodegroup/pool_spec.h"
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
@@ -28,27 +28,32 @@ static const tf_value *most_servers(const tf_value *state, const tf_value *other
     return tf_equal(most, &tf_zero) ? &tf_null : most;
 }
 
-static const tf_value *cost_of(tf_arena *arena, const char *price, const tf_value *count) {
+/* The cost of `count` servers of the dearest choice. With no `op`, on-demand prices are unknown. */
+static const tf_value *cost_of(tf_arena *arena, const spot_op *op, const tf_value *state,
+                               const tf_value *count) {
     if (!tf_is_present(count) || tf_equal(count, &tf_zero)) return count;
-    return price ? tf_number(arena, tf_decimal_multiply(
-                                        arena, spot_without_noise(arena, price, SPOT_BID_STEP),
-                                        count->text))
-                 : &tf_unknown;
+    if (tf_is_unknown(tf_get(state, "fallbacks"))) return &tf_unknown;
+    const char *dearest = NULL;
+    for (int i = 0; i < spot_choice_count(state); i++) {
+        const tf_value *choice = spot_with_choice(arena, state, i);
+        const char *price = op && tf_get(choice, "on_demand")->truth
+                                ? spot_cost_of_choice(op, choice, 1)
+                                : tf_get(choice, "bid_price")->text;
+        if (!price) return &tf_unknown;
+        dearest = spot_higher_price(dearest, spot_without_noise(arena, price, SPOT_BID_STEP));
+    }
+    return tf_number(arena, tf_decimal_multiply(arena, dearest, count->text));
 }
 
 const tf_value *spot_planned_cost(tf_arena *arena, const tf_value *planned) {
-    return cost_of(arena, tf_get(planned, "bid_price")->text, most_servers(planned, &tf_unknown));
+    return cost_of(arena, NULL, planned, most_servers(planned, &tf_unknown));
 }
 
 static const tf_value *live_cost(const spot_group *group, const tf_value *state) {
     tf_arena *arena = group->op.arena;
-    const char *price = tf_get(state, "bid_price")->text;
-    if (tf_get(state, "on_demand")->truth)
-        price = spot_price_at(
-            arena, spot_server_class_advisory(&group->op, tf_text(tf_get(state, "server_class"))),
-            SPOT_CLASS_ON_DEMAND_PRICE);
     int64_t count = group->count ? spot_servers_wanted(group->pools[0].live) : 0;
-    const tf_value *cost = cost_of(arena, price, most_servers(state, tf_integer(arena, count))),
+    const tf_value *cost = cost_of(arena, &group->op, state,
+                                   most_servers(state, tf_integer(arena, count))),
                    *stored = tf_get(state, "max_hourly_cost");
     return tf_is_unknown(cost) || tf_equal(cost, stored) ? tf_unknowns_as_null(arena, stored)
                                                          : cost;
@@ -97,13 +102,39 @@ static const tf_value *with_arguments_of(const spot_group *group, spot_op *pool,
     return state;
 }
 
+/* What a fallback's pool shows of class and bid belongs to that fallback, not the first choice. */
+static const tf_value *with_choices_of(const spot_group *group, spot_op *pool,
+                                       const tf_value *stored) {
+    tf_arena *arena = pool->arena;
+    const char *fallback_for = tf_text(tf_dig(pool->live, SPOT_FALLBACK_PATH));
+    int choice = fallback_for ? spot_choice_of(group, stored, pool) : 0;
+    const tf_value *first = stored,
+                   *state = with_arguments_of(
+                       group, pool, spot_with_choice(arena, stored, choice > 0 ? choice : 0));
+    if (!state || !choice) return state;
+    if (choice == SPOT_NO_CHOICE) {
+        /* As after an import. The pool does not say what the first choice bids. */
+        tf_builder own = {.arena = arena};
+        tf_push(&own, TF_MAP_OF(arena, {"server_class", tf_get(state, "server_class")},
+                                {"bid_price", tf_get(state, "bid_price")},
+                                {"on_demand", tf_get(state, "on_demand")}));
+        state = tf_with(arena, state, "fallbacks", tf_build(&own, TF_LIST));
+        first = spot_choice_named(arena, fallback_for);
+    } else {
+        state = spot_with_fallback_bid(arena, state, choice, tf_get(state, "bid_price"));
+    }
+    for (const spot_field *each = spot_fallback_fields; each->name; each++)
+        state = tf_with(arena, state, each->name, tf_get(first, each->name));
+    return state;
+}
+
 const tf_value *spot_live_group_state(spot_group *group, const tf_value *stored) {
     spot_op *shown = NULL;
     /* An import has nothing stored, so in mid-rollout it takes the pool that serves. */
     bool takes_any = group->count == 1 || tf_is_null(tf_get(stored, "server_class"));
     for (int i = 0; takes_any && i < group->count; i++)
         if (!shown || group->seen[i].role == SPOT_SERVING) shown = &group->pools[i];
-    if (shown) stored = with_arguments_of(group, shown, stored);
+    if (shown) stored = with_choices_of(group, shown, stored);
     return stored ? spot_group_state(group, stored) : NULL;
 }
 
@@ -132,4 +163,14 @@ void spot_note_pools(const spot_group *group, const tf_value *state, spot_planne
         else
             spot_set_action(&pool, pool.name, action);
     }
+}
+
+static const char problem_key[] = "problem";
+
+void spot_note_problem(tf_call *call, const char *problem) {
+    tf_private_set(call, problem_key, tf_string(call->arena, problem));
+}
+
+const char *spot_noted_problem(const tf_call *call) {
+    return tf_text(tf_private_get(call, problem_key));
 }

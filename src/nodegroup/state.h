@@ -21,3 +21,8 @@ const tf_value *spot_planned_cost(tf_arena *arena, const tf_value *planned);
 /* Tells the run's record of each pool in `state`, for the plans of their cloudspace and of others.
  */
 void spot_note_pools(const spot_group *group, const tf_value *state, spot_planned_action action);
+
+/* A refresh leaves its spot_problem_of in private state, so that the plan and the apply's repeat of
+ * it agree, whatever the market does in between. Either may be NULL. */
+void spot_note_problem(tf_call *call, const char *problem);
+const char *spot_noted_problem(const tf_call *call);

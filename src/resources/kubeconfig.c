@@ -8,7 +8,6 @@
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "engine/wait.h"
-#include "features/cloudspace/await_access.h"
 #include "sources/kubeconfig.h"
 #include "sources/sources.h"
 #include "tfplugin6/text.h"
@@ -84,12 +83,24 @@ static const tf_value *completed(spot_op *op, const tf_value *state, spot_cluste
     return spot_with_kubeconfig(op, state, &access);
 }
 
+/* An apply must return the token that its plan showed, however old that has become. */
+static void warn_if_stale(spot_op *op, const tf_value *planned) {
+    const char *expiry = tf_text(tf_get(planned, "expires_at"));
+    if (expiry && is_due(op->arena, planned))
+        tf_warning(
+            op->call, NULL, "The kubeconfig's token was not renewed",
+            "The token for the %s is good only until %s. It is kept, since this plan was made "
+            "with no refresh, or some time ago. Apply again to renew it.",
+            spot_subject(op), expiry);
+}
+
 static bool apply(const tf_value **state, tf_call *call, const tf_change *change) {
+    spot_op op = op_for(call, change->prior);
+    warn_if_stale(&op, change->planned);
     if (tf_is_wholly_known(change->planned)) {
         *state = change->planned;
         return true;
     }
-    spot_op op = op_for(call, change->prior);
     spot_set_deadline(&op, spot_deadline(change->planned, "read", SPOT_CONTROL_PLANE_TIMEOUT));
     if (!spot_connect(&op, change->prior)) return false;
     spot_cluster_access access;
@@ -99,10 +110,30 @@ static bool apply(const tf_value **state, tf_call *call, const tf_change *change
     return cloudspace;
 }
 
+static bool is_of_same_cloudspace(const tf_value *state, const tf_value *cloudspace) {
+    return tf_equal(tf_get(state, "cloudspace_uid"), tf_dig(cloudspace, "metadata.uid"));
+}
+
 static bool is_for(const tf_value *state, const tf_value *cloudspace) {
     const char *host = tf_text(tf_get(state, "host"));
-    return host && strstr(host, spot_endpoint_of(cloudspace)) &&
-           tf_equal(tf_get(state, "cloudspace_uid"), tf_dig(cloudspace, "metadata.uid"));
+    const char *endpoint = spot_endpoint_of(cloudspace);
+    return host && (!endpoint || strstr(host, endpoint)) &&
+           is_of_same_cloudspace(state, cloudspace);
+}
+
+/* The run goes on, since it may hold the very change that brings the control plane back. */
+static bool keep_old_value(spot_op *op, const tf_value *state, const tf_value *cloudspace,
+                           const char *cause) {
+    const char *expiry = tf_text(tf_get(state, "expires_at"));
+    tf_warning(op->call, NULL, "The kubeconfig could not be renewed",
+               "There is no new kubeconfig for the %s: %s. The old one is kept, %s. Apply again "
+               "once the control plane is up.",
+               spot_subject(op), cause,
+               !is_of_same_cloudspace(state, cloudspace)
+                   ? "though it is for an earlier cloudspace of that name"
+                   : tf_format(op->arena, "and its token is good until %s",
+                               expiry ? expiry : "a time that is not known"));
+    return true;
 }
 
 /* The default command is the provider's own path, which an upgrade changes. */
@@ -123,12 +154,16 @@ static bool refresh(const tf_value **state, tf_call *call) {
         return true;
     }
     if (found.status != SPOT_OK) return spot_fail_to(&op, "read", found, NULL);
-    if (!spot_endpoint_of(found.body) || spot_is_being_deleted(found.body)) return true;
+    if (spot_is_being_deleted(found.body)) return true;
 
     bool renews = is_due(op.arena, *state) || !is_for(*state, found.body);
     if (!renews && !runs_another_command(op.arena, *state)) return true;
     spot_cluster_access access;
-    if (!spot_await_access(&access, &op, found.body)) return false;
+    if (!spot_endpoint_of(found.body))
+        return keep_old_value(&op, *state, found.body, "its control plane is not up");
+    spot_api brief = spot_limited(&op.api, 5 * TF_SECOND);
+    spot_result result = spot_find_cluster_access(&access, &brief, found.body);
+    if (result.status != SPOT_OK) return keep_old_value(&op, *state, found.body, result.message);
     const tf_value *cleared =
         renews ? with_each(op.arena, with_each(op.arena, *state, from_token, &tf_null),
                            from_cluster, &tf_null)

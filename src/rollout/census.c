@@ -46,14 +46,6 @@ static spot_workload *workload_for(spot_census *census, spot_reference owner) {
     return census->workloads = census->buckets[hash] = found;
 }
 
-/* A DaemonSet would only make its pod again, and a mirror pod belongs to the node itself. */
-static bool needs_no_eviction(const tf_value *pod, spot_reference owner) {
-    const char *phase = tf_text(tf_dig(pod, "status.phase"));
-    return tf_text_equal(phase, "Succeeded") || tf_text_equal(phase, "Failed") ||
-           tf_text_equal(owner.kind, "DaemonSet") ||
-           spot_annotation_of(pod, "kubernetes.io/config.mirror");
-}
-
 static bool has_empty_dir(const tf_value *pod) {
     const tf_value *volumes = tf_dig(pod, "spec.volumes");
     for (size_t i = 0; i < volumes->count; i++)
@@ -105,7 +97,7 @@ static void count_pod(const tf_value *pod, void *context) {
     spot_reference owner = spot_workload_of(work->scratch, pod);
     const char *node_name = tf_text(tf_dig(pod, "spec.nodeName"));
     bool is_own = node_name && !tf_is_null(tf_get(work->census->own_nodes, node_name));
-    if (needs_no_eviction(pod, owner) || (!is_own && tf_text_equal(owner.kind, "Pod"))) return;
+    if (spot_needs_no_eviction(pod, owner) || (!is_own && tf_text_equal(owner.kind, "Pod"))) return;
 
     const char *ends_at = tf_text(tf_dig(pod, "metadata.deletionTimestamp"));
     spot_pod seen = {

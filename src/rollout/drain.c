@@ -7,6 +7,7 @@
 
 #include "api/cache/entries.h"
 #include "api/http/retry.h"
+#include "api/spot/cloudspaces.h"
 #include "api/spot/pools.h"
 #include "rollout/draining.h"
 #include "tfplugin6/log.h"
@@ -23,8 +24,7 @@ static spot_result open_cluster(spot_draining *drain, const spot_api *api) {
     if (drain->cluster.url) return spot_success(&tf_null);
     spot_result result = spot_get_cloudspace_of(api, drain->request->target, drain->request->pool);
     if (result.status != SPOT_OK) return result;
-    const char *first_ready = tf_text(tf_dig(result.body, "status.firstReadyTimestamp"));
-    bool was_ready = !tf_text_is_empty(first_ready) && !tf_text_starts_with(first_ready, "0001-");
+    bool was_ready = spot_has_been_ready(result.body);
     if (spot_is_being_deleted(result.body) || (!spot_endpoint_of(result.body) && !was_ready))
         return spot_failure(api->arena, SPOT_NOT_FOUND, "there is no cluster");
     if (!spot_endpoint_of(result.body))

@@ -7,7 +7,7 @@
 
 /* A node that is cordoned, or has stopped reporting, is not on its way. */
 static bool is_getting_nodes(const spot_api *api, const tf_value *pool, const tf_value *nodes) {
-    if (tf_text_equal(tf_text(tf_dig(pool, "status.bidStatus")), "Lost")) return false;
+    if (spot_has_lost_bid(pool) || spot_is_at_server_cap(pool)) return false;
     int64_t arrived = 0;
     for (size_t i = 0; i < nodes->count; i++) {
         const tf_value *node = nodes->items[i].value;

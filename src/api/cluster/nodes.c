@@ -38,6 +38,8 @@ const tf_value *spot_with_unlabelled_nodes(const spot_api *api, spot_collection 
 bool spot_is_node_of(tf_arena *arena, const tf_value *node, const tf_value *pool) {
     const char *label = spot_label_of(node, SPOT_POOL_LABEL);
     if (is_older(node, pool)) return false;
+    if (label && !tf_dig(pool, "status.allocations")->count)
+        return tf_text_equal(label, spot_name_of(pool));
     return label ? tf_holds_text(spot_node_pool_names(arena, pool), label)
                  : tf_get(pool, SPOT_OWNS_UNLABELLED)->truth &&
                        spot_is_unlabelled(node, tf_text(tf_dig(pool, "spec.serverClass")), true);

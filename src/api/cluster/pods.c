@@ -35,6 +35,14 @@ spot_reference spot_workload_of(tf_arena *arena, const tf_value *pod) {
     return found;
 }
 
+/* A DaemonSet would only make its pod again, and a mirror pod belongs to the node itself. */
+bool spot_needs_no_eviction(const tf_value *pod, spot_reference owner) {
+    const char *phase = tf_text(tf_dig(pod, "status.phase"));
+    return tf_text_equal(phase, "Succeeded") || tf_text_equal(phase, "Failed") ||
+           tf_text_equal(owner.kind, "DaemonSet") ||
+           spot_annotation_of(pod, "kubernetes.io/config.mirror");
+}
+
 spot_result spot_read_replicas(const spot_api *api, const spot_cluster *cluster,
                                spot_reference workload) {
     char *plural = tf_format(api->arena, "%ss", workload.kind);

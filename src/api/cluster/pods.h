@@ -12,6 +12,8 @@ spot_reference spot_reference_to_pod(tf_arena *arena, const tf_value *pod);
 /* The Deployment, or else the controller, that will make the pod again. For a bare pod, itself. It
  * borrows from `pod`. */
 spot_reference spot_workload_of(tf_arena *arena, const tf_value *pod);
+/* `owner` is its spot_workload_of. */
+bool spot_needs_no_eviction(const tf_value *pod, spot_reference owner);
 /* The body is the workload's spec.replicas, or null. SPOT_NOT_FOUND if it has been deleted. */
 spot_result spot_read_replicas(const spot_api *api, const spot_cluster *cluster,
                                spot_reference workload);

@@ -1,5 +1,7 @@
 #include "api/kube/objects.h"
 
+#include <string.h>
+
 #include "api/http/retry.h"
 #include "api/http/url.h"
 #include "tfplugin6/text.h"
@@ -127,6 +129,29 @@ static spot_result attempt_page(const spot_api *api, void *context) {
     return result;
 }
 
+static const char spec_time[] = "specWrittenAt";
+
+const char *spot_spec_written_at(const tf_value *object) {
+    const tf_value *metadata = tf_get(object, "metadata"),
+                   *writes = tf_get(metadata, "managedFields");
+    const char *latest = tf_text(tf_get(metadata, spec_time));
+    if (!latest) latest = tf_text(tf_get(metadata, "creationTimestamp"));
+    for (size_t i = 0; i < writes->count; i++) {
+        const char *time = tf_text(tf_get(writes->items[i].value, "time"));
+        if (time && !tf_is_null(tf_dig(writes->items[i].value, "fieldsV1.f:spec")) &&
+            (!latest || strcmp(time, latest) > 0))
+            latest = time;
+    }
+    return latest;
+}
+
+/* They are half of each object, and only their latest time is read. */
+static const tf_value *without_managed_fields(tf_arena *arena, const tf_value *object) {
+    const tf_value *metadata = tf_with(arena, tf_get(object, "metadata"), spec_time,
+                                       tf_string(arena, spot_spec_written_at(object)));
+    return tf_with(arena, object, "metadata", tf_with(arena, metadata, "managedFields", &tf_null));
+}
+
 spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection collection) {
     char *path = tf_format(api->arena, "%s?limit=%d%s%s", path_of(api->arena, collection),
                            collection.cluster ? CLUSTER_PAGE_SIZE : SPOT_PAGE_SIZE,
@@ -142,12 +167,10 @@ spot_result spot_list_page(spot_page *page, const spot_api *api, spot_collection
     *page = (spot_page){.next = tf_text_is_empty(next) ? NULL : next};
     tf_as_integer(&page->remaining, tf_dig(result.body, "metadata.remainingItemCount"));
 
-    /* Nothing reads managedFields, and it is half of each object. */
     const tf_value *items = tf_get(result.body, "items");
     tf_builder objects = {.arena = api->arena};
     for (size_t i = 0; i < items->count; i++)
-        tf_push(&objects, tf_with_path(api->arena, items->items[i].value, "metadata.managedFields",
-                                       &tf_null));
+        tf_push(&objects, without_managed_fields(api->arena, items->items[i].value));
     return spot_success(tf_build(&objects, TF_LIST));
 }
 

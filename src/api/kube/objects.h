@@ -46,6 +46,8 @@ const char *spot_name_of(const tf_value *object);
 const char *spot_uid_of(const tf_value *object);
 const char *spot_annotation_of(const tf_value *object, const char *key);
 const char *spot_label_of(const tf_value *object, const char *key);
+/* In RFC 3339: the last write to its spec that the server has recorded, or else its creation. */
+const char *spot_spec_written_at(const tf_value *object);
 bool spot_is_being_deleted(const tf_value *object);
 /* The host of a cloudspace's Kubernetes API, or NULL until its control plane is up. */
 const char *spot_endpoint_of(const tf_value *cloudspace);

@@ -1,17 +1,17 @@
 #include "api/spot/cloudspaces.h"
 
-#include <ctype.h>
-#include <string.h>
-
 #include "api/spot/catalogue.h"
+#include "api/wording.h"
 #include "tfplugin6/text.h"
 
 bool spot_phase_has(const tf_value *cloudspace, const char *word) {
-    const char *phase = tf_text(tf_dig(cloudspace, "status.phase"));
-    char letters[64] = {0};
-    for (size_t count = 0; phase && *phase && count < sizeof letters - 1; phase++)
-        if (isalpha((unsigned char)*phase)) letters[count++] = (char)tolower((unsigned char)*phase);
-    return strstr(letters, word);
+    return spot_has_word(tf_text(tf_dig(cloudspace, "status.phase")), word);
+}
+
+bool spot_has_been_ready(const tf_value *cloudspace) {
+    /* Go writes a time that was never set as year 1. */
+    const char *first_ready = tf_text(tf_dig(cloudspace, "status.firstReadyTimestamp"));
+    return !tf_text_is_empty(first_ready) && !tf_text_starts_with(first_ready, "0001-");
 }
 
 const char *spot_running_version(const tf_value *cloudspace) {

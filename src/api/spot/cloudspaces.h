@@ -3,8 +3,9 @@
 
 #include "tfplugin6/value.h"
 
-/* `word` is in lower case. Sources spell phases in several ways: NoWinningBids, No Winning Bids. */
+/* As spot_has_word. */
 bool spot_phase_has(const tf_value *cloudspace, const char *word);
+bool spot_has_been_ready(const tf_value *cloudspace);
 /* With no "v", or NULL if Spot does not say. */
 const char *spot_running_version(const tf_value *cloudspace);
 /* True if it runs an older version than its spec asks for. */

@@ -1,6 +1,10 @@
 #include "api/spot/pools.h"
 
+#include <string.h>
+#include <time.h>
+
 #include "api/cache/search_cache.h"
+#include "api/wording.h"
 #include "tfplugin6/text.h"
 
 const spot_pool_type spot_pool_types[] = {
@@ -28,6 +32,27 @@ int64_t spot_servers_held(const tf_value *pool) {
 
 int64_t spot_servers_wanted(const tf_value *pool) {
     return total(pool, "spec.desired", "desiredNodes");
+}
+
+const char *spot_status_of(const tf_value *pool) {
+    static const char *const paths[] = {"status.bidStatus", "status.reservedStatus",
+                                        "status.phase"};
+    for (size_t i = 0; i < TF_COUNT(paths); i++)
+        if (!tf_text_is_empty(tf_text(tf_dig(pool, paths[i])))) return tf_dig(pool, paths[i])->text;
+    return "";
+}
+
+bool spot_has_lost_bid(const tf_value *pool) { return tf_text_equal(spot_status_of(pool), "Lost"); }
+
+bool spot_is_at_server_cap(const tf_value *pool) {
+    return spot_servers_held(pool) < spot_servers_wanted(pool) &&
+           spot_has_word(spot_status_of(pool), "speedbump");
+}
+
+bool spot_was_changed_within(tf_arena *arena, const tf_value *pool, tf_millis span) {
+    const char *written = spot_spec_written_at(pool),
+               *since = tf_timestamp(arena, time(NULL) - tf_real_span(span) / TF_SECOND);
+    return written && since && strcmp(written, since) > 0;
 }
 
 bool spot_is_auctioned(const tf_value *pool) {

@@ -15,6 +15,14 @@ extern const spot_pool_type spot_pool_types[];
 int64_t spot_servers_held(const tf_value *pool);
 int64_t spot_servers_wanted(const tf_value *pool);
 
+/* Spot's own word on its bid or its reservation, or "". */
+const char *spot_status_of(const tf_value *pool);
+bool spot_has_lost_bid(const tf_value *pool);
+/* True if it is short of servers because of the limit that Spot puts on new accounts. */
+bool spot_is_at_server_cap(const tf_value *pool);
+/* True if its spec was written within `span`, so that servers or nodes may be on their way. */
+bool spot_was_changed_within(tf_arena *arena, const tf_value *pool, tf_millis span);
+
 /* False for an on-demand pool, of nodes or of virtual machines. */
 bool spot_is_auctioned(const tf_value *pool);
 bool spot_autoscales(const tf_value *pool);

@@ -12,6 +12,7 @@
 #include "engine/risk.h"
 #include "features/common/region.h"
 #include "features/feature_list.h"
+#include "features/pool/shortfall.h"
 #include "tfplugin6/text.h"
 
 static const char *const memory_ratios[] = {"any", "2", "4", "8", NULL};
@@ -161,6 +162,7 @@ static void check_plan(spot_op *op, const tf_change *change) {
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
     (void)change;
+    if (!spot_check_server_cap(op, pool)) return NULL;
     int64_t total = spot_count_at(pool, "spec.vcpu.total"),
             managed = spot_count_at(pool, "status.managedVCPUs");
     int64_t target = spot_count_at(pool, "status.targetVCPUs");
@@ -179,12 +181,10 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
 }
 
 static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
-    (void)pool;
-    tf_error(
-        op->call, TF_AT("total_vcpus"), "The pool did not get its vCPUs",
-        "When the wait ended, the %s %s. Raise budget_per_hour, allow more sizes of node, or allow "
-        "more time under timeouts.",
-        spot_subject(op), how_far);
+    tf_error(op->call, TF_AT("total_vcpus"), "The pool did not get its vCPUs",
+             "When the wait ended, the %s %s. %s Raise budget_per_hour, allow more sizes of node, "
+             "or allow more time under timeouts.",
+             spot_subject(op), how_far, spot_quote_status(op, pool));
 }
 
 const spot_feature spot_autopilot = {

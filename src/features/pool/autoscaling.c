@@ -95,10 +95,11 @@ static void check_plan(spot_op *op, const tf_change *change) {
     bool had_zero = op->plan.type == SPOT_PLAN_FORCED_REPLACE ||
                     tf_equal(tf_dig(change->prior, "autoscaling.max_nodes"), &tf_zero);
     if (!tf_is_null(most) && !had_zero && op->plan.phase != SPOT_APPLYING)
-        tf_error(op->call, TF_AT("autoscaling"), "max_nodes = 0 does not stop a pool",
-                 "Spot cannot tell a maximum of 0 from none, so the pool could grow without limit. "
-                 "To run no servers, remove autoscaling and set desired_server_count = 0. %s",
-                 spot_how_to_destroy_despite_plan(op));
+        tf_error(
+            op->call, TF_AT("autoscaling"), "max_nodes = 0 does not stop a pool",
+            "Spot cannot tell a maximum of 0 from none, so the pool could grow without limit. "
+            "To run no nodes for a while, use a spot_nodegroup with desired_server_count = 0. %s",
+            spot_how_to_destroy_despite_plan(op));
     else
         spot_warn_of_risk(
             op, TF_AT("autoscaling"), "Autoscaling has no maximum",

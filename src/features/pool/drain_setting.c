@@ -1,12 +1,12 @@
 #include "features/pool/drain_setting.h"
 
-#include "api/cache/fetch_cache.h"
 #include "api/http/url.h"
 #include "engine/plan_marker.h"
 #include "engine/pulumi.h"
 #include "engine/record.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
+#include "features/pool/node_health.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -62,40 +62,19 @@ spot_cloudspace_outlook spot_outlook_for_delete(const spot_op *op, const char *c
     }
 }
 
-typedef struct {
-    const spot_op *op;
-    const char *cloudspace;
-} cordon_search;
-
-/* A cluster that does not answer has none, so that it delays a plan only once. */
-static spot_result fetch_cordoned(const spot_api *api, const void *context) {
-    const cordon_search *search = context;
-    const tf_value *cloudspace =
-        spot_get_advisory(search->op, search->op->kind->parent.plural, search->cloudspace);
-    spot_cluster cluster;
-    spot_result result = spot_open_cluster(&cluster, api, cloudspace);
-    if (result.status == SPOT_OK) result = spot_list_nodes(api, &cluster, &tf_null);
-    tf_builder cordoned = {.arena = api->arena};
-    for (size_t i = 0; result.status == SPOT_OK && i < result.body->count; i++)
-        if (spot_is_left_cordoned(result.body->items[i].value))
-            tf_push(&cordoned, result.body->items[i].value);
-    return spot_success(tf_build(&cordoned, TF_LIST));
-}
-
 /* A killed drain leaves its cordons, and if the change is then undone, no apply would lift them. */
 static void warn_of_cordons(spot_op *op, const tf_change *change) {
-    spot_api api;
-    const char *cloudspace = tf_text(tf_get(change->prior, op->kind->parent.attribute));
-    if (!cloudspace || op->plan.phase == SPOT_APPLYING || !spot_advisory_api(&api, op)) return;
-    spot_result cordoned = spot_fetch_once(&api, "cordoned nodes", cloudspace, fetch_cordoned,
-                                           &(cordon_search){op, cloudspace});
-    if (cordoned.status != SPOT_OK || !cordoned.body->count) return;
-    const tf_value *pool = spot_get_advisory(op, op->kind->plural, op->name);
+    if (op->plan.phase == SPOT_APPLYING) return;
+    const tf_value *nodes =
+        spot_nodes_advisory(op, tf_text(tf_get(change->prior, op->kind->parent.attribute))).body;
+    const tf_value *pool = NULL;
     const char *names = "";
     int64_t count = 0;
-    for (size_t i = 0; !tf_is_null(pool) && i < cordoned.body->count; i++) {
-        const tf_value *node = cordoned.body->items[i].value;
-        if (spot_is_node_of(op->arena, node, pool) && spot_is_name(spot_name_of(node)))
+    for (size_t i = 0; i < nodes->count; i++) {
+        const tf_value *node = nodes->items[i].value;
+        if (!spot_is_left_cordoned(node) || !spot_is_name(spot_name_of(node))) continue;
+        if (!pool) pool = spot_get_advisory(op, op->kind->plural, op->name);
+        if (spot_is_node_of(op->arena, node, pool))
             names = tf_format(op->arena, "%s%s%s", names, count++ ? " " : "", spot_name_of(node));
     }
     if (count)

@@ -4,6 +4,8 @@
 
 #include "api/spot/pools.h"
 #include "features/feature_list.h"
+#include "features/pool/node_health.h"
+#include "features/pool/shortfall.h"
 #include "features/replacement/pool_replacement.h"
 #include "rollout/nodes.h"
 
@@ -59,11 +61,14 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
 }
 
 static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
-    (void)pool;
     tf_error(op->call, TF_AT("wait_for_nodes"), "The nodes are not Ready",
-             "When the wait ended, the %s %s. Allow more time under timeouts. With cni = "
+             "When the wait ended, the %s %s. %s Allow more time under timeouts. With cni = "
              "\"byocni\", nodes become Ready only after a network plugin is installed.",
-             spot_subject(op), how_far);
+             spot_subject(op), how_far, spot_quote_status(op, pool));
+}
+
+static void check_health(spot_op *op, const tf_value *pool, const tf_value *state) {
+    if (wants_wait(state)) spot_check_usable_nodes(op, pool);
 }
 
 const spot_feature spot_node_readiness = {
@@ -72,4 +77,5 @@ const spot_feature spot_node_readiness = {
     .check_plan = check_plan,
     .progress = progress,
     .report_wait_result = report_wait_result,
+    .check_health = check_health,
 };

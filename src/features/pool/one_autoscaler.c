@@ -2,25 +2,51 @@
 #include "api/kube/refusal.h"
 #include "api/spot/pools.h"
 #include "engine/pulumi.h"
+#include "engine/record.h"
 #include "engine/risk.h"
 #include "features/feature_list.h"
 #include "features/replacement/lineage.h"
+#include "features/replacement/pool_key.h"
 #include "features/replacement/pool_replacement.h"
 #include "tfplugin6/json.h"
 #include "tfplugin6/text.h"
 
-void spot_warn_of_other_autoscaler(spot_op *op, const tf_value *pool) {
-    spot_warn_of_risk(op, TF_AT("autoscaling"), "Another pool autoscales",
-                      "Spot may allow only one autoscaling pool in a cloudspace, and this one "
-                      "has %s, so it may refuse the new pool.%s To find out safely, turn "
-                      "autoscaling on in a run of its own.",
-                      spot_name_of(pool), spot_nodes_at_stake(op));
+static const char summary[] = "Another pool autoscales";
+
+static const char *describe(const spot_op *op, const char *other) {
+    return tf_format(
+        op->arena,
+        "Spot is reported to allow only one autoscaling pool in a cloudspace, and this "
+        "one has %s, so it may refuse this change. Unless this plan turns autoscaling "
+        "off there, or deletes that pool, give one of the two a fixed count.",
+        other);
 }
 
-static void check_plan(spot_op *op, const tf_change *change) {
-    if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
-        !tf_is_present(tf_get(change->planned, "autoscaling")))
-        return;
+void spot_warn_of_other_autoscaler(spot_op *op, const char *other) {
+    spot_warn_of_risk(op, TF_AT("autoscaling"), summary, "%s%s", describe(op, other),
+                      op->plan.replaces ? spot_nodes_at_stake(op) : "");
+}
+
+const char *spot_other_autoscaler(const spot_op *op, const char *cloudspace, const char *key) {
+    if (!cloudspace || op->plan.phase == SPOT_APPLYING) return NULL;
+    if (spot_plans_each_resource_once(op) && !spot_claim_autoscaler(op, cloudspace))
+        return "another in this plan";
+    spot_planned_action parent = spot_action_for(op, "cloudspaces", cloudspace);
+    if (parent == SPOT_CREATED || parent == SPOT_REPLACED) return NULL;
+    const tf_value *pools = spot_pools_advisory(op, "cloudspaces", cloudspace);
+    for (size_t i = 0; i < pools->count; i++) {
+        const tf_value *pool = pools->items[i].value;
+        const char *name = spot_name_of(pool);
+        bool is_own =
+            tf_text_equal(name, op->name) || (key && tf_text_equal(spot_key_of(pool), key));
+        if (spot_autoscales(pool) && !is_own && !spot_gives_up_autoscaler(op, name) &&
+            spot_action_for(op, "spotnodepools", name) != SPOT_DESTROYED)
+            return name;
+    }
+    return NULL;
+}
+
+static void check_replacement(spot_op *op, const tf_change *change) {
     const tf_value *pools = spot_pools_beside_replacement(op, change), *other = NULL;
     for (size_t i = 0; i < pools->count; i++) {
         const tf_value *pool = pools->items[i].value;
@@ -28,7 +54,27 @@ static void check_plan(spot_op *op, const tf_change *change) {
         if (tf_text_equal(spot_name_of(pool), op->plan.replaces)) return;
         other = pool;
     }
-    if (other) spot_warn_of_other_autoscaler(op, other);
+    if (other) spot_warn_of_other_autoscaler(op, spot_name_of(other));
+}
+
+static void check_plan(spot_op *op, const tf_change *change) {
+    bool was_on = tf_is_present(tf_get(change->prior, "autoscaling"));
+    if (was_on && tf_is_null(tf_get(change->planned, "autoscaling")))
+        spot_note_gives_up_autoscaler(op);
+    /* A node group checks this for all its pools together. */
+    if (!op->kind->workflows || op->plan.type == SPOT_PLAN_REPLACE_AGAIN ||
+        !tf_is_present(tf_get(change->planned, "autoscaling")))
+        return;
+    if (op->plan.replaces) {
+        check_replacement(op, change);
+        return;
+    }
+    const char *other =
+        was_on ? NULL
+               : spot_other_autoscaler(op, tf_text(tf_get(change->planned, "cloudspace_name")),
+                                       tf_text(tf_get(change->planned, "key")));
+    /* No error under strict: the other pool may give it up later in this plan, and no node goes. */
+    if (other) tf_warning(op->call, TF_AT("autoscaling"), summary, "%s", describe(op, other));
 }
 
 /* The other autoscaling pool of the same cloudspace, preferring one that is staying. */

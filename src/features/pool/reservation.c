@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "features/feature_list.h"
+#include "features/pool/shortfall.h"
 
 // clang-format off
 static const spot_field fields[] = {
@@ -17,6 +18,7 @@ static const spot_field fields[] = {
 
 static const char *progress(spot_op *op, const tf_change *change, const tf_value *pool) {
     (void)change;
+    if (!spot_check_server_cap(op, pool)) return NULL;
     int64_t reserved = spot_count_at(pool, "status.reservedCount");
     int64_t wanted = spot_count_at(pool, "spec.desired");
     if (reserved == wanted) return NULL;
@@ -24,11 +26,10 @@ static const char *progress(spot_op *op, const tf_change *change, const tf_value
 }
 
 static void report_wait_result(spot_op *op, const tf_value *pool, const char *how_far) {
-    (void)pool;
     tf_error(op->call, TF_AT("desired_server_count"), "The pool did not get its servers",
-             "When the wait ended, the %s %s. Choose a class with more capacity, or allow more "
+             "When the wait ended, the %s %s. %s Choose a class with more capacity, or allow more "
              "time under timeouts.",
-             spot_subject(op), how_far);
+             spot_subject(op), how_far, spot_quote_status(op, pool));
 }
 
 const spot_feature spot_reservation = {

@@ -13,6 +13,14 @@
 
 static const char *or_unpublished(const char *price) { return price ? price : "not published"; }
 
+static void report_low_bid(spot_op *op, const char *summary, const char *detail) {
+    if (op->plan.has_fallback)
+        tf_warning(op->call, TF_AT("bid_price"), summary,
+                   "%s Until then, another of the group's choices serves.", detail);
+    else
+        spot_report_certain_refusal(op, "bid_price", summary, detail);
+}
+
 static void check_against_class(spot_op *op, const char *bid, const tf_value *class,
                                 bool is_auctioned) {
     const char *floor = spot_price_at(op->arena, class, SPOT_CLASS_FLOOR);
@@ -22,13 +30,15 @@ static void check_against_class(spot_op *op, const char *bid, const tf_value *cl
         op->arena, "The bid is %s. For %s, the minimum bid is %s and the market price is %s.", bid,
         spot_name_of(class), or_unpublished(floor), or_unpublished(market));
     if (spot_is_under(bid, floor))
-        spot_report_certain_refusal(
-            op, "bid_price", "Bid is under the minimum",
-            tf_format(op->arena, "%s Spot will refuse it: raise bid_price.", figures));
+        report_low_bid(op, "Bid is under the minimum",
+                       tf_format(op->arena, "%s Spot will refuse it: raise bid_price.", figures));
     else if (is_auctioned && spot_is_under(bid, market))
-        spot_warn_of_risk(op, TF_AT("bid_price"), "Bid is under the market price",
-                          "%s Spot will refuse it, or give no servers until the price falls.%s",
-                          figures, spot_nodes_at_stake(op));
+        report_low_bid(
+            op, "Bid is under the market price",
+            tf_format(op->arena,
+                      "%s Spot will refuse it, or give no servers until the price falls: raise "
+                      "bid_price.%s",
+                      figures, op->plan.replaces ? "" : spot_nodes_at_stake(op)));
     if (!floor)
         spot_warn_of_risk(op, TF_AT("server_class"), "The class has no minimum bid",
                           "%s Spot is reported to refuse every bid for such a class.%s", figures,
