@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(terraform-provider-spot VERSION 0.3.0 LANGUAGES C)
+project(terraform-provider-spot VERSION 0.4.0 LANGUAGES C)
 
 set(SPOT_STATIC_PREFIX "" CACHE PATH "Link statically, with libcurl and cJSON from this prefix")
 set(SPOT_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
@@ -58,7 +58,7 @@ if(SPOT_STATIC_PREFIX)
   list(REMOVE_DUPLICATES archives)
   target_include_directories(tfplugin6_dependencies SYSTEM BEFORE INTERFACE ${SPOT_STATIC_PREFIX}/include)
   target_compile_definitions(tfplugin6_dependencies INTERFACE
-    TF_STATIC CURL_STATICLIB YAML_DECLARE_STATIC CJSON_HIDE_SYMBOLS MSGPACK_DLLEXPORT=)
+    CURL_STATICLIB YAML_DECLARE_STATIC CJSON_HIDE_SYMBOLS MSGPACK_DLLEXPORT=)
   target_link_options(tfplugin6_dependencies INTERFACE -s -L${SPOT_STATIC_PREFIX}/lib)
   if(LINUX)
     target_link_options(tfplugin6_dependencies INTERFACE -static-pie -B${SPOT_STATIC_PREFIX}/runtime)

@@ -116,6 +116,7 @@ tf_provider spot_provider(tf_arena *arena) {
         .version = SPOT_VERSION,
         .more_usage =
             "  check          test the provider's assumptions against your account, by reading\n"
+            "  status         show how each cloudspace stands, and how far a rollout has got\n"
             "  kubectl-token  print a token for kubectl, as an exec credential\n",
         .successor_of = "rackerlabs/spot",
         .schema =

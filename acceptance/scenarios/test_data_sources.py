@@ -259,7 +259,7 @@ def test_bad_lookups_are_errors(tf):
         "spot_cloudspace.a": ({}, "Set name to the name to look up"),
         "spot_cloudspace.b": ({"name": "a", "id": "b"}, 'Both "a" and "b" are given'),
         "spot_kubeconfig.a": ({"id": "a", "exec_command": "x"}, "only with exec_credential"),
-        "spot_price.a": ({"server_class": MEDIUM, "percentile": 90}, "20, 50 and 80, not 90"),
+        "spot_price.a": ({"server_class": MEDIUM, "percentile": 90}, "one of: 20, 50, 80"),
     }
     online = {
         "spot_region.a": (

@@ -21,16 +21,16 @@ def test_a_lost_auction_is_reported_and_a_pool_that_is_filling_is_not(tf, accoun
     account.settle()
     tf.assert_empty_plan()
     said = tf.warnings()
-    assert "won 0 of 10 servers. Its bid is 0.012, and the market price is 0.015" in said
-    assert "Raise bid_price to 0.02" in said
+    assert '10 servers. Spot\'s status for it is "Lost". Its bid is 0.012, and the market' in said
+    assert "price is 0.015. Raise bid_price to 0.02" in said and "won 0 of 10" in said
 
 
 @pytest.mark.parametrize(
     ("kind", "change", "status", "phrase"),
     [
         ("ondemandnodepool", {"desired_server_count": 3}, {}, "has reserved 0 of 3 servers"),
-        ("autopilotnodepool", {}, {}, "has won 0 of 4 servers. Raise budget_per_hour"),
-        ("autopilotnodepool", {}, {"allocations": []}, "holds 0 of 8 vCPUs. Raise budget_per_hour"),
+        ("autopilotnodepool", {}, {}, "has won 0 of 4 servers"),
+        ("autopilotnodepool", {}, {"allocations": []}, "holds 0 of 8 vCPUs"),
     ],
 )
 def test_a_pool_that_stays_short_is_reported(tf, account, kind, change, status, phrase):
@@ -46,7 +46,9 @@ def test_a_pool_that_stays_short_is_reported(tf, account, kind, change, status, 
     assert "short of servers" not in tf.assert_empty_plan().text
     written = tf.state(f"spot_{kind}.x")["last_updated"]
     tf.write(tf.state_text().replace(written, "2020-01-01T00:00:00Z"), "terraform.tfstate")
-    tf.assert_empty_plan().says(phrase)
+    tf.assert_empty_plan().says(
+        phrase, "Raise budget_per_hour" if "autopilot" in kind else "no more"
+    )
 
 
 def test_an_upgrade_that_does_not_finish(tf, account):

@@ -156,7 +156,8 @@ def test_a_maximum_of_zero(tf, account):
     # A pool that already has no maximum keeps working, through a replacement too.
     tf.configure(spotnodepool=stopped)
     assert "no maximum" not in tf.assert_empty_plan().text
-    tf.configure(spotnodepool=stopped | {"server_class": LARGE})
+    endless = {"autoscaling": {"min_nodes": 1, "max_nodes": 0}}
+    tf.configure(spotnodepool=POOL | endless | {"server_class": LARGE})
     tf.converge()
     assert account.only("spotnodepools")["spec"]["serverClass"] == LARGE
 

@@ -145,7 +145,8 @@ def test_an_edit_waits_only_for_the_nodes_that_it_needs(tf, account, fast):
     tf.apply()
     account.switch(dead_nodes=[account.nodes()[0]["metadata"]["name"]], held="joining")
     tf.configure(spotnodepool=pool | {"bid_price": 0.015})
-    tf.converge()
+    tf.plan()
+    tf.apply("saved")
     assert cluster_requests(account) == []
     tf.configure(spotnodepool=pool | {"desired_server_count": 3})
     tf.fails("apply").says("of 3 nodes Ready, and 2 had joined")

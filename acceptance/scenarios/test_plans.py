@@ -16,7 +16,7 @@ INVALID = [
     (
         "spotnodepool",
         {"desired_server_count": 1, "autoscaling": {"max_nodes": 2}},
-        "or autoscaling, not both",
+        "desired_server_count or autoscaling, not both",
     ),
     (
         "spotnodepool",

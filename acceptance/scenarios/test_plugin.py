@@ -203,6 +203,8 @@ def test_a_crash_says_so_and_shows_no_token(plugin, account):
     )
     os.kill(plugin.process.pid, signal.SIGSEGV)
     eventually(lambda: plugin.process.poll())
-    assert plugin.log.read_text() == "panic: the provider crashed; please report this\n"
+    first, _, loaded, *frames = plugin.log.read_text().splitlines()
+    assert first == "panic: the provider crashed; please report this" and "loaded at 0x" in loaded
+    assert len(frames) > 3 and all(re.fullmatch(r"\S*\[0x[0-9a-f]+\]", each) for each in frames)
     Path(plugin.handshake[3]).unlink()
     Path(plugin.handshake[3]).parent.rmdir()

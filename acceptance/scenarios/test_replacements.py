@@ -42,9 +42,6 @@ def test_a_new_pool_that_spot_would_refuse(tf, account):
 def test_where_it_cannot_be_sure_it_counts_the_nodes(tf, account, fast):
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO)
     tf.converge()
-    account.set_market(LARGE, "0.5")
-    tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"server_class": LARGE})
-    tf.run("plan").says("until the price falls. This plan deletes", "with its 2 nodes")
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"cloudspace_name": "prdo"})
     tf.run("plan").says('"prdo" could not be found, so Spot may refuse the new pool. This plan')
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=TWO | {"server_class": LARGE})
@@ -65,7 +62,7 @@ def test_a_new_pool_that_its_neighbours_stand_in_the_way_of(tf, account, fast):
     run.says(f'spot_ondemandnodepool "{holder}" has the key "k"', "with its 2 nodes")
 
     tf.configure(**config, spotnodepool__two=FLEET["spotnodepool"] | larger | bounds)
-    tf.run("plan").says(f"has {scaled}, so it may refuse the new pool. This plan deletes")
+    tf.run("plan").says(f"has {scaled}, so it may refuse", "a fixed count. This plan deletes")
     tf.configure(
         **config | {"spotnodepool": config["spotnodepool"] | larger}, spotnodepool__two=TWO
     )

@@ -92,7 +92,9 @@ def test_an_update_is_one_write_and_the_reads_that_it_needs(tf, account):
     changes["spotnodepool"]["bid_price"] = 0.02
     assert requests_for(**changes) == [("GET", "v1"), *pool_update]
     changes["spotnodepool"]["autoscaling"] = {"max_nodes": 3}
-    assert requests_for(**changes) == [("GET", "v1"), *pool_update]
+    # It looks for another pool that autoscales, in one list of each kind of pool.
+    lists = [("GET", account.namespace)] * 3
+    assert sorted(requests_for(**changes)) == sorted([("GET", "v1"), *lists, *pool_update])
 
 
 @pytest.mark.threads

@@ -44,6 +44,11 @@ static tf_attribute convert(tf_arena *arena, const spot_field *field, bool read_
     if (field->usage) attribute.description = tf_format(arena, "%s %s", field->doc, field->usage);
     attribute.validate = field->validate;
     attribute.one_of = field->one_of;
+    attribute.at_least_one_of = field->at_least_one_of;
+    attribute.conflicts_with = field->conflicts_with;
+    attribute.at_least = field->at_least;
+    attribute.at_most = field->at_most;
+    attribute.is_whole = field->is_whole;
     attribute.default_value = field->default_value;
     return attribute;
 }

@@ -44,7 +44,9 @@ typedef struct spot_field {
     const char *doc;
     const char *usage; /* What users who set it should know. Data sources leave it out. */
     tf_validator *validate;
-    const char *const *one_of;
+    const char *const *one_of, *const *at_least_one_of, *const *conflicts_with;
+    const char *at_least, *at_most;
+    bool is_whole;
     const tf_value *default_value;
 
     const char *api; /* A dotted path, or NULL for what the API does not hold. */

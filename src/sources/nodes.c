@@ -43,6 +43,7 @@ static const spot_field fields[] = {
     {.name = "pool", .type = TF_STRING, .flags = OPTIONAL, .validate = spot_validate_name,
      .doc = "Only the nodes of the spot, on-demand or Autopilot pool with this `id`."},
     {.name = "nodegroup", .type = TF_STRING, .flags = OPTIONAL, .validate = tf_validate_not_empty,
+     .conflicts_with = TF_NAMES("pool"),
      .doc = "Only the nodes of the node group with this `id` or `key`."},
     {.name = "min_ready", .type = TF_NUMBER, .flags = OPTIONAL, .validate = tf_validate_count,
      .doc = "Wait until `ready_count` is this many. Every plan waits for that too."},
@@ -170,16 +171,9 @@ static bool read_nodes(const tf_value **state, tf_call *call) {
                     spot_subject(&op), wait.how_far);
 }
 
-static bool validate(tf_call *call, const tf_value *config) {
-    return !tf_is_present(tf_get(config, "pool")) || !tf_is_present(tf_get(config, "nodegroup")) ||
-           tf_error(call, TF_AT("nodegroup"), "Conflicting pool and nodegroup",
-                    "Set pool or nodegroup, not both.");
-}
-
 const spot_source spot_nodes_source = {.name = "spot_nodes",
                                        .doc = "A cloudspace's nodes, from its own Kubernetes API. "
                                               "It waits until the control plane is up.",
                                        .fields = fields,
                                        .kind = &spot_cloudspace_lookup,
-                                       .validate = validate,
                                        .read = read_nodes};

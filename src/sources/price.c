@@ -6,18 +6,11 @@
 
 static const tf_value usual_percentile = TF_NUMBER_CONSTANT(80);
 
-static bool validate_percentile(tf_call *call, const tf_path *path, const tf_value *value) {
-    return tf_text_equal(value->text, "20") || tf_text_equal(value->text, "50") ||
-           tf_text_equal(value->text, "80") ||
-           tf_error(call, path, "Invalid percentile",
-                    "Spot publishes percentiles 20, 50 and 80, not %s.", value->text);
-}
-
 // clang-format off
 static const spot_field fields[] = {
     {.name = "server_class", .type = TF_STRING, .flags = REQUIRED, .doc = "The class to price."},
     {.name = "percentile", .type = TF_NUMBER, .flags = OPTIONAL | COMPUTED,
-     .validate = validate_percentile,
+     .one_of = TF_NAMES("20", "50", "80"), .default_value = &usual_percentile,
      .doc = "The percentile that `recommended_bid` aims for: 20, 50, or the default, 80."},
     PRICE_FIELD("market_price", SPOT_CLASS_MARKET_PRICE, "The current quote. Winners pay this or `min_bid_price`, whichever is higher."),
     PRICE_FIELD("min_bid_price", SPOT_CLASS_FLOOR, "The lowest bid that Spot takes."),
@@ -85,8 +78,6 @@ static bool read_price(const tf_value **state, tf_call *call) {
         op.arena, priced, "hyperscaler_price",
         tf_number(op.arena, spot_price_at(op.arena, comparable, "hyperscaler_average_price")));
 
-    if (!tf_is_present(tf_get(priced, "percentile")))
-        priced = tf_with(op.arena, priced, "percentile", &usual_percentile);
     const char *percentile = tf_format(op.arena, "p%s", tf_get(priced, "percentile")->text);
     *state =
         tf_with(op.arena, priced, "recommended_bid", recommended_bid(op.arena, priced, percentile));

@@ -1,22 +1,20 @@
 #include "engine/money.h"
 #include "sources/sources.h"
-#include "tfplugin6/decimal.h"
 
 static bool round_bid(const tf_value **result, tf_call *call, const tf_value *arguments) {
     const char *price = tf_get(arguments, "price")->text;
     const tf_value *step = tf_get(arguments, "step");
-    if (tf_decimal_compare(price, "0") < 0)
-        return tf_error(call, TF_AT("price"), "Invalid price",
-                        "price is %s. It must not be negative.", price);
-    if (!spot_validate_positive(call, TF_AT("step"), step)) return false;
     const char *exact_step = spot_without_noise(call->arena, step->text, "0.000000001");
     *result = tf_number(call->arena, spot_round_up(call->arena, price, exact_step));
     return true;
 }
 
 static const tf_attribute parameters[] = {
-    {.name = "price", .type = TF_NUMBER, .description = "The price to round."},
-    {.name = "step", .type = TF_NUMBER, .description = "The step, such as `0.001` or `0.005`."},
+    {.name = "price", .type = TF_NUMBER, .at_least = "0", .description = "The price to round."},
+    {.name = "step",
+     .type = TF_NUMBER,
+     .validate = spot_validate_positive,
+     .description = "The step, such as `0.001` or `0.005`."},
     {0},
 };
 

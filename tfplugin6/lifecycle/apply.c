@@ -1,27 +1,13 @@
 #include "lifecycle/mistakes.h"
-#include "lifecycle/plan.h"
+#include "lifecycle/result.h"
 #include "lifecycle/rpc.h"
 #include "value/codec.h"
-
-/* Terraform checks this itself; Pulumi does not. */
-bool tf_check_against_plan(tf_call *call, const tf_schema *schema, const tf_value *planned,
-                           const tf_value *result) {
-    bool kept = true;
-    for (const tf_attribute *each = schema->attributes; each && each->name; each++) {
-        if (each->flags & TF_WRITE_ONLY) continue;
-        const tf_value *promised = tf_get(planned, each->name), *got = tf_get(result, each->name);
-        if (tf_is_wholly_known(promised) ? !tf_equal(promised, got) : !tf_is_wholly_known(got))
-            kept = tf_error(call, TF_AT(each->name), "Provider bug",
-                            "After the apply, %s is not what the plan said.", each->name);
-    }
-    return kept;
-}
 
 /* The object exists whatever is wrong with the answer, so all that fits the schema is kept. NULL if
  * the answer is no object at all. */
 static const tf_value *without_bad_values(tf_arena *arena, const tf_schema *schema,
                                           const tf_value *state) {
-    if (state->type != TF_MAP) return NULL;
+    if (!state || state->type != TF_MAP) return NULL;
     tf_builder kept = {.arena = arena};
     for (const tf_attribute *each = schema->attributes; each && each->name; each++) {
         const char *problem;
@@ -48,18 +34,20 @@ void tf_handle_apply(void *message, tf_rpc *rpc, const void *request_message) {
 
     tf_decode_private(call, request->private_state);
     const tf_value *state = change.prior;
-    if (tf_is_null(change.planned))
-        TF_INVOKE(call, resource, destroy, &state, call);
-    else if (tf_is_null(change.prior))
+    if (tf_is_null(change.planned)) {
+        if (TF_INVOKE(call, resource, destroy, &state, call)) state = &tf_null;
+    } else if (tf_is_null(change.prior)) {
         TF_INVOKE(call, resource, create, &state, call, &change);
-    else
+    } else {
         TF_INVOKE(call, resource, update, &state, call, &change);
+    }
     reply->private_state = tf_encode_private(call, request->private_state);
 
     tf_attribute type = tf_schema_type(schema);
     const tf_value *conformed = tf_conform_answer(call, &type, state);
     state = conformed ? conformed : without_bad_values(call->arena, schema, state);
     if (!state) return;
+    state = tf_keep_equivalents(call, &type, change.planned, state);
     if (!call->failed) tf_check_against_plan(call, schema, change.planned, state);
     state = tf_unknowns_as_null(call->arena, state);
     reply->state = tf_encode(call, schema, state);

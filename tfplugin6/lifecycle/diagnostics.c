@@ -1,5 +1,7 @@
 #include "lifecycle/diagnostics.h"
 
+#include <string.h>
+
 #include "lifecycle/message.h"
 #include "tfplugin6/log.h"
 #include "tfplugin6/text.h"
@@ -44,14 +46,14 @@ void tf_warning(tf_call *call, const tf_path *path, const char *summary, const c
     va_end(arguments);
 }
 
-static tf_diagnostic *first_error(const tf_call *call) {
+tf_diagnostic *tf_first_error(const tf_call *call) {
     tf_diagnostic *found = call->diagnostics;
     while (found && !found->is_error) found = found->next;
     return found;
 }
 
 void tf_add_to_error(tf_call *call, const char *paragraph) {
-    tf_diagnostic *error = first_error(call);
+    tf_diagnostic *error = tf_first_error(call);
     if (error)
         error->detail = tf_format(call->arena, "%s\n\n%s", error->detail,
                                   tf_text_for_display(call->arena, paragraph));
@@ -80,10 +82,13 @@ Wire__Path *tf_encode_path(tf_arena *arena, const tf_path *path) {
 
 /* A function has no diagnostics, only one error. */
 static void attach_function_error(Wire__CallReply *reply, tf_call *call) {
-    const tf_diagnostic *first = first_error(call);
+    const tf_diagnostic *first = tf_first_error(call);
     if (!first) return;
     if (!reply->error) reply->error = TF_MESSAGE(call->arena, function_error);
-    reply->error->text = (char *)first->detail;
+    char *text = tf_format(call->arena, "%s: %s", first->summary, first->detail),
+         *last = text + strlen(text) - 1;
+    if (*last == '.') *last = '\0'; /* The CLI adds one. */
+    reply->error->text = text;
     reply->result = NULL;
 }
 

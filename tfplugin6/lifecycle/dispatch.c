@@ -12,7 +12,8 @@
 static void handle_configure(void *reply, tf_rpc *rpc, const void *message) {
     (void)reply;
     const Wire__ConfigureRequest *request = message;
-    const tf_value *config = tf_decode(&rpc->call, &rpc->provider->schema, request->config);
+    const tf_value *config =
+        tf_decode_with_defaults(&rpc->call, &rpc->provider->schema, request->config);
     if (!config || !rpc->provider->configure) return;
     rpc->call.provider_data = NULL;
     tf_callback_result(&rpc->call, "the provider", "configure",

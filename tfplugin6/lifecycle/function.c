@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "lifecycle/constraints.h"
+#include "lifecycle/defaults.h"
 #include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/text.h"
@@ -17,13 +19,17 @@ static const tf_value *decode_arguments(tf_call *call, const tf_function *functi
                      parameter->name);
             return NULL;
         }
-        arguments = tf_with(call->arena, arguments, parameter->name, value);
+        if (!tf_check_argument(call, parameter, TF_AT(parameter->name), value)) return NULL;
+        arguments = tf_with(call->arena, arguments, parameter->name,
+                            tf_with_defaults(call, parameter, value));
     }
     return arguments;
 }
 
 static void blame_argument(Wire__CallReply *reply, tf_call *call, const tf_function *function) {
-    const tf_path *path = call->diagnostics ? call->diagnostics->path : NULL;
+    const tf_diagnostic *error = tf_first_error(call);
+    const tf_path *path = error ? error->path : NULL;
+    while (path && path->parent) path = path->parent;
     for (int64_t i = 0; path && function->parameters && function->parameters[i].name; i++) {
         if (!tf_text_equal(path->name, function->parameters[i].name)) continue;
         reply->error = TF_MESSAGE(call->arena, function_error);

@@ -34,7 +34,8 @@ void tf_handle_list(void *reply, tf_rpc *rpc, const void *message) {
     rpc->has_reply = false;
     const tf_resource *resource = tf_find_resource(rpc, request->type_name);
     if (!resource) return;
-    const tf_value *config = tf_decode(&rpc->call, &resource->list_schema, request->config);
+    const tf_value *config =
+        tf_decode_with_defaults(&rpc->call, &resource->list_schema, request->config);
     tf_listing listing = {rpc, resource, request, 0};
     if (!resource->list)
         tf_error(&rpc->call, NULL, "Cannot list", "%s does not support listing.", resource->name);

@@ -16,6 +16,13 @@ bool tf_callback_result(tf_call *call, const char *owner, const char *callback, 
     return !call->failed;
 }
 
+void tf_report_harmless_mistake(tf_call *call, const char *detail) {
+    if (TF_SANITIZED)
+        tf_error(call, NULL, "Provider bug", "%s", detail);
+    else
+        tf_warning(call, NULL, "Provider bug", "%s", detail);
+}
+
 const tf_value *tf_conform_answer(tf_call *call, const tf_attribute *type, const tf_value *value) {
     const char *problem;
     const tf_value *conformed = tf_conform(&problem, call->arena, type, value);
@@ -25,12 +32,9 @@ const tf_value *tf_conform_answer(tf_call *call, const tf_attribute *type, const
     }
     const char *extra = tf_find_extra_attribute(call->arena, type, NULL, value);
     if (!extra) return conformed;
-    const char *detail =
+    tf_report_harmless_mistake(
+        call,
         tf_format(call->arena,
-                  "The provider set %s, which the schema lacks, so that value is dropped.", extra);
-    if (TF_SANITIZED)
-        tf_error(call, NULL, "Provider bug", "%s", detail);
-    else
-        tf_warning(call, NULL, "Provider bug", "%s", detail);
+                  "The provider set %s, which the schema lacks, so that value is dropped.", extra));
     return conformed;
 }

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "lifecycle/defaults.h"
 #include "lifecycle/mistakes.h"
+#include "lifecycle/result.h"
 #include "tfplugin6/json.h"
 #include "value/codec.h"
 
@@ -61,6 +63,13 @@ const tf_value *tf_decode(tf_call *call, const tf_schema *schema, const Wire__Va
     return tf_decode_as(call, &type, encoded);
 }
 
+const tf_value *tf_decode_with_defaults(tf_call *call, const tf_schema *schema,
+                                        const Wire__Value *encoded) {
+    tf_attribute type = tf_schema_type(schema);
+    const tf_value *config = tf_decode_as(call, &type, encoded);
+    return config ? tf_with_defaults(call, &type, config) : NULL;
+}
+
 Wire__Value *tf_encode_as(tf_call *call, const tf_attribute *type, const tf_value *value) {
     value = tf_conform_answer(call, type, value);
     if (!value) return NULL;
@@ -75,6 +84,14 @@ Wire__Value *tf_encode(tf_call *call, const tf_schema *schema, const tf_value *v
             value = tf_with(call->arena, value, each->name, &tf_null);
     tf_attribute type = tf_schema_type(schema);
     return tf_encode_as(call, &type, value);
+}
+
+Wire__Value *tf_encode_read(tf_call *call, const tf_schema *schema, const tf_value *earlier,
+                            const tf_value *result) {
+    tf_attribute type = tf_schema_type(schema);
+    result = tf_conform_answer(call, &type, result);
+    return result ? tf_encode(call, schema, tf_keep_equivalents(call, &type, earlier, result))
+                  : NULL;
 }
 
 Wire__Identity *tf_encode_identity(tf_call *call, const tf_resource *resource,

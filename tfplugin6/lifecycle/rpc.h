@@ -54,12 +54,17 @@ const tf_value *tf_parse_value(tf_call *call, const Wire__Value *encoded);
 const tf_value *tf_conform_input(tf_call *call, const tf_attribute *type, const tf_value *value);
 const tf_value *tf_decode_as(tf_call *call, const tf_attribute *type, const Wire__Value *encoded);
 const tf_value *tf_decode(tf_call *call, const tf_schema *schema, const Wire__Value *encoded);
-/* Also validates: Pulumi reads a data source without asking for that first. */
+const tf_value *tf_decode_with_defaults(tf_call *call, const tf_schema *schema,
+                                        const Wire__Value *encoded);
+/* Validates first: Pulumi reads a data source without asking for that first. */
 const tf_value *tf_decode_source_config(tf_call *call, const tf_source *source,
                                         const Wire__Value *encoded);
 Wire__Value *tf_encode_as(tf_call *call, const tf_attribute *type, const tf_value *value);
 /* Write-only attributes leave as null. */
 Wire__Value *tf_encode(tf_call *call, const tf_schema *schema, const tf_value *value);
+/* The same for the result of a read, which keeps the equivalent values of `earlier`. */
+Wire__Value *tf_encode_read(tf_call *call, const tf_schema *schema, const tf_value *earlier,
+                            const tf_value *result);
 /* NULL, with no error, when the resource or the state has no identity. */
 Wire__Identity *tf_encode_identity(tf_call *call, const tf_resource *resource,
                                    const tf_value *state);

@@ -1,6 +1,7 @@
 /* The calls that describe the provider. */
 #include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
+#include "value/codec.h"
 
 /* How many entries a list has before the one whose name, its first member, is NULL. */
 static size_t count_named(const void *list, size_t entry_size) {
@@ -17,17 +18,15 @@ static char *type_json(tf_arena *arena, const tf_attribute *attribute) {
         [TF_BOOL] = "bool", [TF_NUMBER] = "number", [TF_STRING] = "string", [TF_LIST] = "list",
         [TF_SET] = "set",   [TF_MAP] = "map",       [TF_OBJECT] = "object"};
     if (attribute->type < TF_LIST) return tf_format(arena, "\"%s\"", names[attribute->type]);
-    if (!attribute->attributes)
-        return tf_format(arena, "[\"%s\",\"%s\"]", names[attribute->type],
-                         names[attribute->element]);
+    if (attribute->type != TF_OBJECT) {
+        tf_attribute item = tf_element_type(attribute);
+        return tf_format(arena, "[\"%s\",%s]", names[attribute->type], type_json(arena, &item));
+    }
     const char *members = "";
     for (const tf_attribute *each = attribute->attributes; each->name; each++)
         members = tf_format(arena, "%s%s\"%s\":%s", members, *members ? "," : "", each->name,
                             type_json(arena, each));
-    char *object = tf_format(arena, "[\"object\",{%s}]", members);
-    return attribute->type == TF_OBJECT
-               ? object
-               : tf_format(arena, "[\"%s\",%s]", names[attribute->type], object);
+    return tf_format(arena, "[\"object\",{%s}]", members);
 }
 
 static Wire__Attribute **encode_attributes(size_t *count, tf_arena *arena,

@@ -6,9 +6,10 @@ static Wire__Value *read_source(tf_rpc *rpc, const tf_source *sources,
                                 const Wire__TypedConfig *request) {
     const tf_source *source = tf_find_source(rpc, sources, request->type_name);
     if (!source) return NULL;
-    const tf_value *state = tf_decode_source_config(&rpc->call, source, request->config);
+    const tf_value *config = tf_decode_source_config(&rpc->call, source, request->config),
+                   *state = config;
     if (!state || !TF_INVOKE(&rpc->call, source, read, &state, &rpc->call)) return NULL;
-    return tf_encode(&rpc->call, &source->schema, state);
+    return tf_encode_read(&rpc->call, &source->schema, config, state);
 }
 
 void tf_handle_read_data_source(void *reply, tf_rpc *rpc, const void *request) {

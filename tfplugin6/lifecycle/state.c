@@ -2,6 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "lifecycle/constraints.h"
+#include "lifecycle/defaults.h"
 #include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "tfplugin6/text.h"
@@ -122,9 +124,10 @@ void tf_handle_read(void *message, tf_rpc *rpc, const void *request_message) {
     const tf_value *state = resource ? tf_decode(call, &resource->schema, request->state) : NULL;
     if (!state || tf_is_null(state)) return;
     tf_decode_private(call, request->private_state);
+    const tf_value *stored = state;
     if (!TF_INVOKE(call, resource, read, &state, call)) return;
     reply->private_state = tf_encode_private(call, request->private_state);
-    Wire__Value *encoded = tf_encode(call, &resource->schema, state);
+    Wire__Value *encoded = tf_encode_read(call, &resource->schema, stored, state);
     if (!encoded) return;
     reply->state = encoded;
     reply->identity = tf_encode_identity(call, resource, state);
@@ -140,15 +143,16 @@ void tf_handle_import(void *message, tf_rpc *rpc, const void *request_message) {
     const tf_value *state = &tf_null;
     const tf_value *identity =
         tf_decode(call, &resource->identity, request->identity ? request->identity->data : NULL);
+    tf_attribute identity_type = tf_schema_type(&resource->identity);
     const ProtobufCBinaryData nothing_private = {0};
     tf_decode_private(call, nothing_private);
     if (!resource->import)
         tf_error(call, NULL, "Cannot import", "%s does not support import.", resource->name);
     else if (strlen(id) != request->id.len)
         tf_error(call, NULL, "Invalid import ID", "The ID holds a NUL character.");
-    else if (identity)
+    else if (identity && tf_check_argument(call, &identity_type, NULL, identity))
         TF_INVOKE(call, resource, import, &state, call, *id || tf_is_null(identity) ? id : NULL,
-                  identity);
+                  tf_with_defaults(call, &identity_type, identity));
     if (call->failed) return;
 
     Wire__Imported *imported = TF_MESSAGE(call->arena, imported);

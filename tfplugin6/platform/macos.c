@@ -7,6 +7,8 @@
 
 void tf_platform_init(void) { tf_posix_init(); }
 
+const void *tf_load_address(void) { return _dyld_get_image_header(0); }
+
 char *tf_executable_path(tf_arena *arena) {
     char given[PATH_MAX], resolved[PATH_MAX];
     uint32_t size = sizeof given;

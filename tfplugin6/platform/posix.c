@@ -54,26 +54,13 @@ static void on_signal(int number) {
     interrupt_handler();
 }
 
-static void on_crash(int number) {
-    ssize_t written = write(STDERR_FILENO, TF_CRASH_MESSAGE, sizeof TF_CRASH_MESSAGE - 1);
-    (void)written;
-    (void)raise(number);
-}
-
 void tf_handle_signals(void (*on_interrupt)(void)) {
     interrupt_handler = on_interrupt;
     struct sigaction stop = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &stop, NULL);
     sigaction(SIGHUP, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
-
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
-    for (size_t i = 0; i < TF_COUNT(crashes); i++) {
-        struct sigaction present, crash = {.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND};
-        /* A sanitizer's own handler says more. */
-        if (sigaction(crashes[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(crashes[i], &crash, NULL);
-    }
+    tf_report_crashes();
 }
 
 static pid_t first_parent;

@@ -7,11 +7,17 @@
 #include "tfplugin6/arena.h"
 
 /* Terraform shows users what follows "panic: ". */
-#define TF_CRASH_MESSAGE "panic: the provider crashed; please report this\n"
+#define TF_CRASH_MESSAGE                                \
+    "panic: the provider crashed; please report this\n" \
+    "If the frames below repeat, it ran out of stack.\n"
+#define TF_LOAD_ADDRESS_FORMAT "The program is loaded at %p.\n"
+enum { TF_CRASH_FRAMES = 48 };
 
 /* From now on Ctrl-C, or a request to end, only calls `on_interrupt`, which must be safe in a
- * signal handler. A crash prints TF_CRASH_MESSAGE. */
+ * signal handler. A crash prints TF_CRASH_MESSAGE and the stack's frames. */
 void tf_handle_signals(void (*on_interrupt)(void));
+/* Keeps room to report a crash of this thread in `run`, even one that uses up its stack. */
+void tf_run_with_crash_stack(void (*run)(void *context), void *context);
 
 void tf_watch_parent(void);
 bool tf_parent_is_gone(void);

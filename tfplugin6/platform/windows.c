@@ -89,11 +89,21 @@ static BOOL WINAPI on_console_event(DWORD event) {
     return TRUE;
 }
 
+// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): Windows runs it as a plain call.
 static void on_crash(int number) {
     (void)number;
-    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is Windows' name for write.
-    _write(2, TF_CRASH_MESSAGE, sizeof TF_CRASH_MESSAGE - 1);
+    void *frames[TF_CRASH_FRAMES];
+    (void)fprintf(stderr, TF_CRASH_MESSAGE TF_LOAD_ADDRESS_FORMAT, (void *)GetModuleHandleA(NULL));
+    int count = CaptureStackBackTrace(0, TF_CRASH_FRAMES, frames, NULL);
+    for (int i = 0; i < count; i++) (void)fprintf(stderr, "[%p]\n", frames[i]);
+    (void)fflush(stderr);
     _Exit(2);
+}
+// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
+
+void tf_run_with_crash_stack(void (*run)(void *context), void *context) {
+    SetThreadStackGuarantee(&(ULONG){64 << 10});
+    run(context);
 }
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "platform/process.h"
 #include "tfplugin6/log.h"
 #include "tfplugin6/platform.h"
 
@@ -37,7 +38,7 @@ tf_workers *tf_workers_new(void) {
     return workers;
 }
 
-static void *work(void *context) {
+static void take_jobs(void *context) {
     tf_workers *workers = context;
     pthread_mutex_lock(&workers->lock);
     while ((!workers->most || workers->count <= workers->most) &&
@@ -57,6 +58,10 @@ static void *work(void *context) {
     workers->count--;
     pthread_mutex_unlock(&workers->lock);
     pthread_cond_signal(&workers->has_job);
+}
+
+static void *work(void *workers) {
+    tf_run_with_crash_stack(take_jobs, workers);
     return NULL;
 }
 

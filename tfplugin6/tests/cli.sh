@@ -26,9 +26,10 @@ fail() {
 }
 
 # Usage: run STATUS COMMAND [ARGUMENT...]
+# With cli_log set to a level, such as error, the output has the log too.
 run() {
   local wanted=$1 status=0
-  env -i HOME="$work" CHECKPOINT_DISABLE=1 TF_CLI_CONFIG_FILE="$work/cli.tfrc" \
+  env -i HOME="$work" CHECKPOINT_DISABLE=1 TF_LOG="${cli_log:-}" TF_CLI_CONFIG_FILE="$work/cli.tfrc" \
     "$cli" "$2" -no-color "${@:3}" >output 2>&1 </dev/null || status=$?
   cat output
   [ "$status" -eq "$wanted" ] || fail "$2 exited with $status, not $wanted"

@@ -1,6 +1,7 @@
 /* The RPC handlers, with providers that are written wrongly on purpose. */
 #include <stdlib.h>
 
+#include "lifecycle/mistakes.h"
 #include "lifecycle/rpc.h"
 #include "support.h"
 #include "value/codec.h"
@@ -38,6 +39,13 @@ static bool write_it(const tf_value **state, tf_call *call, const tf_change *cha
     return read_it(state, call);
 }
 
+static bool give_bad_text(const tf_value **state, tf_call *call, const tf_change *change) {
+    (void)change;
+    *state =
+        TF_MAP_OF(call->arena, {"id", tf_string(arena, "made")}, {"pin", tf_string(arena, "\xff")});
+    return true;
+}
+
 static bool retype(const tf_value **stored, tf_call *call, int64_t stored_version) {
     (void)stored_version;
     *stored = tf_with(call->arena, *stored, "id", tf_string(arena, tf_get(*stored, "id")->text));
@@ -50,6 +58,10 @@ static const tf_resource resources[] = {{.name = "t",
                                          .read = read_it,
                                          .destroy = read_it,
                                          .upgrade_raw = retype},
+                                        {.name = "garbled",
+                                         .schema.attributes = attributes,
+                                         .create = give_bad_text,
+                                         .update = give_bad_text},
                                         {0}};
 static const tf_source sources[] = {
     {.name = "t", .schema = {.attributes = attributes, .deprecated = "Use u."}, .read = read_it},
@@ -83,6 +95,7 @@ TEST(a_wrong_result_of_an_apply_is_named) {
     } cases[] = {
         {"null", "{}", NULL, "The create callback of t returned false without"},
         {"{}", "null", NULL, "The destroy callback of t returned false without"},
+        {"null", "{}", "null", "returned true, and left the state null"},
         {"{}", "{'id':'a'}", "{}", "t has no update callback"},
         {"null", "{}", "{'tag':[]}", "set tag, which the schema lacks"},
         {"null", "{'one':{}}", "{'one':{'inn':true}}", "set one.inn, which the schema lacks"},
@@ -96,12 +109,41 @@ TEST(a_wrong_result_of_an_apply_is_named) {
 
 TEST(a_bad_value_does_not_lose_the_object) {
     answer = "{'id':'made','tags':true}";
-    Wire__ApplyReply *reply = TF_MESSAGE(arena, apply_reply);
-    Wire__ApplyRequest request = {.type_name = "t", .prior = wire("null"), .planned = wire("{}")};
-    assert_mentions(handle(tf_handle_apply, reply, &request), "tags is a boolean");
-    const tf_value *state =
-        tf_decode(&(tf_call){.arena = arena}, &resources[0].schema, reply->state);
-    assert_string_equal(tf_get(state, "id")->text, "made");
+    const struct {
+        char *type, *prior, *said;
+    } cases[] = {{"t", "null", "tags is a boolean"},
+                 {"garbled", "null", "pin is not valid UTF-8"},
+                 {"garbled", "{'id':'old'}", "pin is not valid UTF-8"}};
+    for (size_t i = 0; i < TF_COUNT(cases); i++) {
+        Wire__ApplyReply *reply = TF_MESSAGE(arena, apply_reply);
+        Wire__ApplyRequest request = {
+            .type_name = cases[i].type, .prior = wire(cases[i].prior), .planned = wire("{}")};
+        assert_mentions(handle(tf_handle_apply, reply, &request), cases[i].said);
+        const tf_value *state =
+            tf_decode(&(tf_call){.arena = arena}, &resources[0].schema, reply->state);
+        assert_string_equal(tf_get(state, "id")->text, "made");
+    }
+}
+
+TEST(a_member_that_can_have_no_effect_is_named) {
+    const tf_attribute idle[] = {
+        {OF("a", TF_STRING, TF_OPTIONAL | TF_REQUIRES_REPLACE)},
+        {OF("b", TF_STRING, TF_COMPUTED), .one_of = choices},
+        {OF("c", TF_STRING, TF_OPTIONAL), .element = TF_STRING},
+        {0},
+    };
+    const tf_attribute parameters[] = {{.name = "d", .type = TF_BOOL, .default_value = &tf_true},
+                                       {0}};
+    tf_call call = {.arena = arena};
+    tf_report_unused_members(
+        &call, &(tf_provider){.data_sources = (tf_source[]){{"t", .schema.attributes = idle}, {0}},
+                              .functions = (tf_function[]){{"f", .parameters = parameters}, {0}}});
+    const char *said[] = {"t: on a, TF_REQUIRES_REPLACE", "b, one_of", "c, element",
+                          "f: on d, default_value"};
+    const tf_diagnostic *each = call.diagnostics;
+    for (size_t i = 0; i < TF_COUNT(said); i++, each = each->next)
+        assert_mentions(each->detail, said[i]);
+    assert_null(each);
 }
 
 TEST(no_validator_shows_a_secret) {
@@ -187,6 +229,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_wrong_result_of_an_apply_is_named),
         CASE(a_bad_value_does_not_lose_the_object),
+        CASE(a_member_that_can_have_no_effect_is_named),
         CASE(no_validator_shows_a_secret),
         CASE(a_set_may_come_back_as_a_list),
         CASE(a_silent_failure_of_a_read_is_an_error),

@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "lifecycle/result.h"
 #include "support.h"
 
 static bool ignoring_case(tf_call *call, const tf_attribute *attribute, const tf_value *prior,
@@ -79,12 +80,35 @@ TEST(a_result_must_keep_to_its_plan) {
     assert_string_equal(call.diagnostics->next->path->name, "name");
 }
 
+static bool is_newer(tf_call *call, const tf_attribute *attribute, const tf_value *prior,
+                     const tf_value *configured) {
+    (void)call, (void)attribute;
+    return strcmp(prior->text, configured->text) > 0;
+}
+
+TEST(an_equivalence_that_holds_one_way_hides_no_change) {
+    tf_attribute version = {.type = TF_STRING, .equivalent = is_newer};
+    tf_call call = {.arena = arena};
+    assert_value(tf_keep_equivalents(&call, &version, value_of("'1'"), value_of("'2'")), "'2'");
+    assert_value(tf_keep_equivalents(&call, &version, value_of("'2'"), value_of("'1'")), "'1'");
+}
+
+TEST(a_constant_is_its_value_however_it_is_spelt) {
+    const tf_value thousand = TF_NUMBER_CONSTANT(1.0e3);
+    int64_t number = 0;
+    assert_true(tf_equal(&thousand, value_of("1000")) && tf_as_integer(&number, &thousand));
+    assert_int_equal(number, 1000);
+    assert_false(tf_equal(&thousand, value_of("1000.00000000000000000001")));
+}
+
 #define SOUND .name = "a", .description = "d"
 
 TEST(an_authors_mistakes_are_reported) {
     const tf_attribute computed[] = {{SOUND, .type = TF_BOOL, .flags = TF_COMPUTED}, {0}};
-    const tf_attribute modified[] = {
-        {SOUND, .type = TF_BOOL, .flags = TF_OPTIONAL | TF_REQUIRES_REPLACE}, {0}};
+    const tf_attribute secret[] = {{SOUND, .type = TF_BOOL, .flags = TF_OPTIONAL | TF_WRITE_ONLY},
+                                   {0}};
+    enum { NO_LITERAL };
+    const tf_value named = TF_NUMBER_CONSTANT(NO_LITERAL);
     const struct {
         tf_attribute attributes[3];
         const char *mistake;
@@ -98,9 +122,15 @@ TEST(an_authors_mistakes_are_reported) {
         {{{SOUND, .type = TF_BOOL, .flags = TF_OPTIONAL, .default_value = &tf_true}},
          "has a default"},
         {{{SOUND, .type = TF_BOOL, .flags = EITHER | TF_WRITE_ONLY}}, "write-only and computed"},
-        {{{SOUND, .type = TF_OBJECT, .flags = TF_OPTIONAL, .attributes = modified}}, "is nested"},
-        {{{SOUND, .type = TF_OBJECT, .flags = TF_OPTIONAL, .attributes = computed}},
-         "computed inside"},
+        {{{SOUND, .type = TF_OBJECT, .flags = TF_OPTIONAL, .attributes = secret}}, "is nested"},
+        {{{SOUND, .type = TF_NUMBER, .flags = EITHER, .default_value = &named}}, "does not fit"},
+        {{{SOUND, .type = TF_BOOL, .item = computed}}, "only for a collection"},
+        {{{SOUND, .type = TF_MAP, .item = computed}}, "a flag inside its item"},
+        {{{SOUND, .type = TF_MAP, .item = &(tf_attribute){.type = TF_LIST}}}, "element type"},
+        {{{SOUND, .type = TF_STRING, .is_whole = true}}, "only for a number"},
+        {{{SOUND, .type = TF_NUMBER, .at_most = "ten"}}, "not a decimal"},
+        {{{SOUND, .type = TF_NUMBER, .max_length = 1}}, "only for a string or a collection"},
+        {{{SOUND, .type = TF_BOOL, .conflicts_with = TF_NAMES("b")}}, "names b"},
         {{computed[0], computed[0]}, "declared twice"},
     };
     for (size_t i = 0; i < TF_COUNT(cases); i++) {
@@ -118,6 +148,8 @@ int main(void) {
         CASE(an_update_keeps_stable_values_before_it_tests_for_replacement),
         CASE(a_changed_or_unknown_immutable_value_replaces),
         CASE(a_result_must_keep_to_its_plan),
+        CASE(an_equivalence_that_holds_one_way_hides_no_change),
+        CASE(a_constant_is_its_value_however_it_is_spelt),
         CASE(an_authors_mistakes_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

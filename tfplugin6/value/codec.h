@@ -19,6 +19,8 @@ const tf_value *tf_conform(const char **problem, tf_arena *arena, const tf_attri
 const char *tf_find_extra_attribute(tf_arena *arena, const tf_attribute *type, const tf_path *path,
                                     const tf_value *value);
 
+/* NULL if there is none of that name. */
+const tf_attribute *tf_find_attribute(const tf_attribute *attributes, const char *name);
 /* The type of a collection's items. */
 tf_attribute tf_element_type(const tf_attribute *collection);
 

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "tfplugin6/decimal.h"
 #include "tfplugin6/text.h"
 #include "value/codec.h"
@@ -8,6 +10,7 @@ typedef struct {
 } conversion;
 
 tf_attribute tf_element_type(const tf_attribute *collection) {
+    if (collection->item) return *collection->item;
     return (tf_attribute){.type = collection->attributes ? TF_OBJECT : collection->element,
                           .attributes = collection->attributes};
 }
@@ -24,8 +27,9 @@ static const tf_value *conform(conversion *work, const tf_attribute *type, const
         work->problem = tf_format(work->arena, "%s is a NULL pointer, not a value",
                                   tf_path_text(work->arena, path));
     if (!value || !tf_is_present(value) || work->problem) return value;
-    if (type->type == TF_NUMBER && value->type == TF_STRING) {
+    if (type->type == TF_NUMBER && value->text) {
         const char *number = tf_decimal_parse(work->arena, value->text, value->length);
+        if (value->type == TF_NUMBER && tf_text_equal(number, value->text)) return value;
         if (number) return tf_number(work->arena, number);
         work->problem = tf_format(work->arena, "%s is not a finite number of at most %d digits",
                                   tf_path_text(work->arena, path), TF_DECIMAL_MAX_LENGTH);
@@ -63,6 +67,9 @@ static const tf_value *conform(conversion *work, const tf_attribute *type, const
     tf_attribute element = tf_element_type(type);
     for (size_t i = 0; i < value->count; i++) {
         tf_path step = {.parent = path, .key = value->items[i].key, .index = i};
+        if (step.key && !work->problem && !tf_utf8_is_valid(step.key, strlen(step.key)))
+            work->problem = tf_format(work->arena, "a key of %s is not valid UTF-8",
+                                      tf_path_text(work->arena, path));
         tf_put(&items, step.key, conform(work, &element, &step, value->items[i].value));
     }
     return tf_build(&items, type->type);
@@ -76,7 +83,7 @@ const tf_value *tf_conform(const char **problem, tf_arena *arena, const tf_attri
     return work.problem ? NULL : value;
 }
 
-static const tf_attribute *find_attribute(const tf_attribute *attributes, const char *name) {
+const tf_attribute *tf_find_attribute(const tf_attribute *attributes, const char *name) {
     for (const tf_attribute *each = attributes; each && each->name; each++)
         if (tf_text_equal(each->name, name)) return each;
     return NULL;
@@ -84,7 +91,7 @@ static const tf_attribute *find_attribute(const tf_attribute *attributes, const 
 
 const char *tf_find_extra_attribute(tf_arena *arena, const tf_attribute *type, const tf_path *path,
                                     const tf_value *value) {
-    if (!type->attributes) return NULL;
+    if (!type->attributes && !type->item) return NULL;
     tf_attribute element = tf_element_type(type);
     for (size_t i = 0; i < value->count; i++) {
         const tf_item *item = &value->items[i];
@@ -92,7 +99,7 @@ const char *tf_find_extra_attribute(tf_arena *arena, const tf_attribute *type, c
         const tf_attribute *inner = &element;
         if (type->type == TF_OBJECT) {
             step = (tf_path){.parent = path, .name = item->key};
-            inner = find_attribute(type->attributes, item->key);
+            inner = tf_find_attribute(type->attributes, item->key);
         }
         const char *extra = inner ? tf_find_extra_attribute(arena, inner, &step, item->value)
                                   : tf_path_text(arena, &step);

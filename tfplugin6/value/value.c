@@ -8,6 +8,7 @@
 
 #include "base/sanitizer.h"
 #include "tfplugin6/buffer.h"
+#include "tfplugin6/decimal.h"
 
 const tf_value tf_null = {.type = TF_NULL};
 const tf_value tf_unknown = {.type = TF_UNKNOWN};
@@ -176,8 +177,21 @@ static bool is_subset(const tf_value *part, const tf_value *whole) {
     return true;
 }
 
+/* A constant is spelt as its author wrote it, such as 1.0. */
+static bool is_same_number(const tf_value *a, const tf_value *b) {
+    if (strcmp(a->text, b->text) == 0) return true;
+    if (strtod(a->text, NULL) != strtod(b->text, NULL)) return false;
+    tf_arena *scratch = tf_arena_new();
+    const char *first = tf_decimal_parse(scratch, a->text, a->length),
+               *second = tf_decimal_parse(scratch, b->text, b->length);
+    bool is_same = first && second && strcmp(first, second) == 0;
+    tf_arena_free(scratch);
+    return is_same;
+}
+
 bool tf_equal(const tf_value *a, const tf_value *b) {
     if (a->type != b->type || tf_is_unknown(a)) return false;
+    if (a->type == TF_NUMBER) return is_same_number(a, b);
     if (a->type == TF_SET) return is_subset(a, b) && is_subset(b, a);
     if (a->truth != b->truth || a->length != b->length || a->count != b->count) return false;
     if (a->length && memcmp(a->text, b->text, a->length) != 0) return false;
@@ -190,14 +204,23 @@ bool tf_equal(const tf_value *a, const tf_value *b) {
 
 const char *tf_text(const tf_value *value) { return value->type == TF_STRING ? value->text : NULL; }
 
-bool tf_as_integer(int64_t *number, const tf_value *value) {
-    if (value->type != TF_NUMBER) return false;
+static bool parse_integer(int64_t *number, const char *text) {
     char *end;
     errno = 0;
-    int64_t parsed = strtoll(value->text, &end, 10);
+    int64_t parsed = strtoll(text, &end, 10);
     if (errno || *end) return false;
     *number = parsed;
     return true;
+}
+
+bool tf_as_integer(int64_t *number, const tf_value *value) {
+    if (value->type != TF_NUMBER) return false;
+    if (parse_integer(number, value->text)) return true;
+    tf_arena *scratch = tf_arena_new();
+    const char *canonical = tf_decimal_parse(scratch, value->text, value->length);
+    bool is_integer = canonical && parse_integer(number, canonical);
+    tf_arena_free(scratch);
+    return is_integer;
 }
 
 bool tf_holds_text(const tf_value *texts, const char *text) {

@@ -6,6 +6,7 @@
 // clang-format off
 static const spot_field fields[] = {
     {.name = "name", .type = TF_STRING, .flags = OPTIONAL | COMPUTED,
+     .at_least_one_of = TF_NAMES("cloudspace_name"),
      .doc = "The cloudspace's name: lowercase letters, digits and hyphens, 63 at most. Changing it "
             "replaces the cloudspace."},
     {.name = "cloudspace_name", .type = TF_STRING, .flags = OPTIONAL | COMPUTED,
@@ -17,9 +18,6 @@ static const spot_field fields[] = {
 
 static bool validate(tf_call *call, const tf_value *config) {
     const tf_value *name = tf_get(config, "name"), *alias = tf_get(config, "cloudspace_name");
-    if (tf_is_null(name) && tf_is_null(alias))
-        return tf_error(call, TF_AT("name"), "Missing name",
-                        "Set name, or its twin cloudspace_name.");
     if (!tf_text(name) || (!tf_is_null(alias) && spot_pulumi_made_up(call, name))) return true;
     if (tf_text(alias) && !tf_equal(name, alias))
         return tf_error(call, TF_AT("name"), "Conflicting names",

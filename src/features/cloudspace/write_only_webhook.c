@@ -8,6 +8,7 @@ static const spot_field fields[] = {
     /* Not SENSITIVE: it is never shown, and a new mark would plan an update on old state. */
     {.name = "preemption_webhook_wo", .type = TF_STRING,
      .flags = OPTIONAL | TF_WRITE_ONLY, .validate = spot_validate_webhook,
+     .conflicts_with = TF_NAMES("preemption_webhook"),
      .doc = "`preemption_webhook`, kept out of state and plan files. Needs "
             "`preemption_webhook_wo_version`, and Terraform or OpenTofu 1.11."},
     {.name = "preemption_webhook_wo_version", .type = TF_NUMBER, .flags = OPTIONAL,
@@ -38,11 +39,8 @@ static void adjust_diff(tf_arena *arena, spot_edit *edit) {
 static bool validate(tf_call *call, const tf_value *config) {
     const tf_value *secret = tf_get(config, "preemption_webhook_wo");
     const tf_value *version = tf_get(config, "preemption_webhook_wo_version");
-    if (tf_is_present(tf_get(config, "preemption_webhook")) && tf_is_present(secret))
-        tf_error(call, TF_AT("preemption_webhook_wo"), "Conflicting webhooks",
-                 "Set preemption_webhook or preemption_webhook_wo, not both.");
-    else if ((tf_is_present(secret) && tf_is_null(version)) ||
-             (tf_is_null(secret) && tf_is_present(version)))
+    if ((tf_is_present(secret) && tf_is_null(version)) ||
+        (tf_is_null(secret) && tf_is_present(version)))
         tf_error(call, TF_AT("preemption_webhook_wo_version"), "Incomplete write-only webhook",
                  "Set preemption_webhook_wo and preemption_webhook_wo_version together: the URL is "
                  "not stored, so only a new version can say that it changed.");

@@ -25,15 +25,13 @@ static bool validate_bounds(tf_call *call, const tf_path *path, const tf_value *
            tf_error(call, path, "Invalid node size", "In vcpus_per_node, min is more than max.");
 }
 
-static bool validate_vcpus(tf_call *call, const tf_path *path, const tf_value *value) {
-    return tf_validate_count(call, path, value) && spot_validate_positive(call, path, value);
-}
+#define VCPU_COUNT .is_whole = true, .at_least = "1", .at_most = "2147483647"
 
 // clang-format off
 static const spot_field node_size_fields[] = {
-    {.name = "min", .type = TF_NUMBER, .flags = OPTIONAL, .api = "min", .validate = validate_vcpus,
+    {.name = "min", .type = TF_NUMBER, .flags = OPTIONAL, .api = "min", VCPU_COUNT,
      .doc = "Fewest vCPUs in a node."},
-    {.name = "max", .type = TF_NUMBER, .flags = OPTIONAL, .api = "max", .validate = validate_vcpus,
+    {.name = "max", .type = TF_NUMBER, .flags = OPTIONAL, .api = "max", VCPU_COUNT,
      .doc = "Most vCPUs in a node."},
     {0},
 };
@@ -58,7 +56,7 @@ static const spot_field fields[] = {
      .doc = "The pool's region.",
      .usage = "It must be the cloudspace's, which a new pool gets."},
     {.name = "total_vcpus", .type = TF_NUMBER, .flags = REQUIRED, .api = "spec.vcpu.total",
-     .validate = validate_vcpus,
+     VCPU_COUNT,
      .doc = "vCPUs to keep, a multiple of the smallest node that is allowed."},
     {.name = "budget_per_hour", .type = TF_NUMBER, .flags = REQUIRED, .api = "spec.budgetPerHour",
      .codec = &spot_price_codec, .validate = spot_validate_positive,

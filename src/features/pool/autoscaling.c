@@ -49,7 +49,7 @@ static const spot_codec codec = {encode, decode};
 // clang-format off
 static const spot_field fields[] = {
     {.name = "autoscaling", .type = TF_OBJECT, .fields = bound_fields, .flags = OPTIONAL,
-     .api = "spec.autoscaling", .codec = &codec,
+     .api = "spec.autoscaling", .codec = &codec, .conflicts_with = TF_NAMES(count),
      .doc = "Bounds within which Spot sets the count; null when autoscaling is off.",
      .usage = "Set this or `desired_server_count`. One pool in a cloudspace may have it."},
     {0},
@@ -58,12 +58,7 @@ static const spot_field fields[] = {
 
 static bool is_on(const tf_value *state) { return tf_is_present(tf_get(state, "autoscaling")); }
 
-/* Never checked at plan, where ignore_changes can put an old count into the configuration. */
 static bool validate(tf_call *call, const tf_value *config) {
-    if (is_on(config) && tf_is_present(tf_get(config, count)))
-        return tf_error(call, TF_AT(count), "Conflicting count and autoscaling",
-                        "Set desired_server_count or autoscaling, not both: with autoscaling, the "
-                        "autoscaler sets the count.");
     int64_t least = spot_count_at(config, "autoscaling.min_nodes");
     int64_t most = spot_count_at(config, "autoscaling.max_nodes");
     return !most || least <= most ||

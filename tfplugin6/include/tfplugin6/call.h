@@ -15,7 +15,13 @@ typedef struct tf_path {
     size_t index;
 } tf_path;
 
+/* It lasts to the end of its block, or in C++ of its statement. */
+#ifdef __cplusplus
+#define TF_AT(attribute_name) \
+    (&static_cast<const tf_path &>(tf_path{nullptr, (attribute_name), nullptr, 0}))
+#else
 #define TF_AT(attribute_name) (&(tf_path){.name = (attribute_name)})
+#endif
 
 /* As users write it: taints[0].key, labels["a"]. */
 const char *tf_path_text(tf_arena *arena, const tf_path *path);
@@ -39,7 +45,7 @@ typedef struct {
 } tf_call;
 
 /* Both copy their arguments. tf_error returns false, for `return tf_error(...)`. A warning is
- * logged too, since Pulumi's bridge drops it. */
+ * logged too, since Pulumi's bridge before 3.123 drops it. */
 bool tf_error(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)
     TF_PRINTF(4, 5);
 void tf_warning(tf_call *call, const tf_path *path, const char *summary, const char *format, ...)

@@ -1,6 +1,6 @@
 /* What a provider implements. Callbacks run on worker threads, many at once, and may block.
- * One that returns false must first call tf_error. The values that they get and give belong to the
- * call. */
+ * Each has 1 MiB of stack. One that returns false must first call tf_error. The values that they
+ * get and give belong to the call. */
 #ifndef TFPLUGIN6_PROVIDER_H
 #define TFPLUGIN6_PROVIDER_H
 
@@ -29,7 +29,8 @@ typedef struct {
     const void *data;
 
     /* Each of these sets `*state` to what exists now, on failure too. It starts as the prior state
-     * and is null for an object that is gone. `update` may be NULL if every change replaces. */
+     * and is null for an object that is gone, as it becomes when `destroy` returns true. `update`
+     * may be NULL if every change replaces. */
     bool (*create)(const tf_value **state, tf_call *call, const tf_change *change);
     bool (*read)(const tf_value **state, tf_call *call);
     bool (*update)(const tf_value **state, tf_call *call, const tf_change *change);
@@ -39,7 +40,8 @@ typedef struct {
     bool (*validate)(tf_call *call, const tf_value *config);
     /* Runs after defaults and plan modifiers, for a destroy too, and may edit the change. */
     bool (*plan)(tf_call *call, tf_change *change);
-    /* Gets stored state in today's shape. It may run before the provider is configured. */
+    /* Gets stored state in today's shape, each time that it is loaded, whatever its version. It may
+     * run before the provider is configured. */
     bool (*upgrade)(const tf_value **state, tf_call *call, int64_t stored_version);
     /* Gets an ID, or else an identity. */
     bool (*import)(const tf_value **state, tf_call *call, const char *id, const tf_value *identity);
@@ -65,7 +67,7 @@ typedef struct {
     tf_schema schema;
     const void *data;
     bool (*validate)(tf_call *call, const tf_value *config); /* May be NULL. */
-    /* `*state` starts as the configuration. */
+    /* `*state` starts as the configuration, with its defaults. */
     bool (*read)(const tf_value **state, tf_call *call);
 } tf_source;
 
@@ -73,7 +75,8 @@ typedef struct {
     const char *name, *summary, *description;
     const tf_attribute *parameters; /* Ends at a NULL name. */
     tf_attribute returns;
-    /* `arguments` maps each parameter's name to its value. An error at a name points to it. */
+    /* `arguments` maps each parameter's name to its value. An error at a name points to it.
+     * Users see the first error, as "summary: detail", and no warnings. */
     bool (*call)(const tf_value **result, tf_call *call, const tf_value *arguments);
     const char *deprecated; /* May be NULL. */
 } tf_function;

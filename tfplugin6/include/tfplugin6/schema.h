@@ -13,8 +13,8 @@ enum {
     TF_OPTIONAL = 1 << 1,
     TF_COMPUTED = 1 << 2,
     TF_SENSITIVE = 1 << 3,
-    TF_WRITE_ONLY = 1 << 4,
-    /* Plan modifiers, for top-level attributes. */
+    TF_WRITE_ONLY = 1 << 4, /* For top-level attributes. */
+    /* Plan modifiers, for a resource's attributes at any depth. */
     TF_REQUIRES_REPLACE = 1 << 5,
     TF_USE_STATE_FOR_UNKNOWN = 1 << 6,
     /* The default is for a new object; an existing one keeps its prior value. */
@@ -27,20 +27,37 @@ typedef bool tf_validator(tf_call *call, const tf_path *path, const tf_value *va
 typedef struct tf_attribute {
     const char *name;
     tf_type type;
-    /* A list, set or map holds primitives of type `element`, or objects of `attributes`. */
+    /* A list, set or map holds primitives of type `element`, objects of `attributes`, or what
+     * `item` describes. */
     tf_type element;
     const struct tf_attribute *attributes; /* Ends at a NULL name. */
     unsigned flags;
-    const char *description; /* Markdown. */
+    const char *description; /* Markdown. It is required, and may be "". */
     tf_validator *validate;
-    const char *const *one_of; /* What a string or number may be. Ends at NULL. */
-    const tf_value *default_value;
-    /* When true, the prior value is planned in place of the configured one. Both are known. */
+    const char *const *one_of;     /* What a string or number may be. Ends at NULL. */
+    const tf_value *default_value; /* The attribute must be optional and computed. */
+    /* When true, the prior value is planned in place of the configured one. When true in both
+     * orders, what a create, an update or a read gives also yields to the value that it was given.
+     * Both are wholly known, and not null. */
     bool (*equivalent)(tf_call *call, const struct tf_attribute *attribute, const tf_value *prior,
                        const tf_value *configured);
     const void *data;
     const char *deprecated; /* If set, users who configure it get this as a warning. */
+
+    /* For a collection of collections, or of items that have validators. It needs no name, flags or
+     * description. An object in it is a plain value: users give every member. */
+    const struct tf_attribute *item;
+
+    /* For a number. Each bound is inclusive, and is decimal text such as "0.5", or NULL. */
+    const char *at_least, *at_most;
+    bool is_whole;
+    /* A string's characters, or a collection's items. A `max_length` of 0 is no limit. */
+    size_t min_length, max_length;
+    /* TF_NAMES of other attributes of the same object. The first two count this one as well. */
+    const char *const *exactly_one_of, *const *at_least_one_of, *const *conflicts_with;
 } tf_attribute;
+
+#define TF_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct {
     int64_t version;

@@ -1,5 +1,6 @@
 /* Immutable values. They share subtrees, so a value is valid only while every arena that holds a
- * part of it is; tf_clone copies all of it into one arena. Only tf_build can return NULL. */
+ * part of it is; tf_clone copies all of it into one arena. Only tf_build and TF_MAP_OF can return
+ * NULL, for a map with the same key twice. */
 #ifndef TFPLUGIN6_VALUE_H
 #define TFPLUGIN6_VALUE_H
 
@@ -37,7 +38,8 @@ struct tf_value {
     tf_type type;
     bool truth;
     bool from_double; /* A number goes back in the form in which it came. */
-    const char *text; /* A string, or a number's canonical decimal. It ends with a NUL. */
+    const char *text; /* A string, or a number's decimal, which the library gives as canonical. It
+                         ends with a NUL. */
     size_t length;
     const tf_item *items; /* A map's are sorted by key. */
     size_t count;
@@ -49,7 +51,9 @@ struct tf_value {
 /* Initialisers for constants. */
 #define TF_STRING_CONSTANT(literal) \
     { .type = TF_STRING, .text = (literal), .length = sizeof(literal) - 1 }
-#define TF_NUMBER_CONSTANT(literal) \
+/* It takes a decimal literal with no suffix, or a macro that stands for one. */
+#define TF_NUMBER_CONSTANT(literal) TF_NUMBER_AS_WRITTEN(literal)
+#define TF_NUMBER_AS_WRITTEN(literal) \
     { .type = TF_NUMBER, .text = #literal, .length = sizeof(#literal) - 1 }
 
 extern const tf_value tf_null, tf_unknown, tf_true, tf_false;
@@ -76,8 +80,16 @@ const tf_value *tf_build(tf_builder *builder, tf_type type);
 
 /* TF_MAP_OF(arena, {"key", value}, ...) */
 const tf_value *tf_map_of(tf_arena *arena, const tf_item *items, size_t count);
+#ifdef __cplusplus
+extern "C++" template <size_t count>
+const tf_value *tf_map_of_array(tf_arena *arena, const tf_item (&items)[count]) {
+    return tf_map_of(arena, items, count);
+}
+#define TF_MAP_OF(arena, ...) tf_map_of_array((arena), {__VA_ARGS__})
+#else
 #define TF_MAP_OF(arena, ...) \
     tf_map_of((arena), (const tf_item[]){__VA_ARGS__}, TF_COUNT(((const tf_item[]){__VA_ARGS__})))
+#endif
 
 /* Null when there is no such key or `map` is not a map; unknown when `map` is. */
 const tf_value *tf_get(const tf_value *map, const char *key);
