@@ -134,6 +134,7 @@ def test_every_kind_imports_and_its_generated_code_changes_nothing(
         for n, (plural, name) in enumerate(filled)
     ]
     (tmp_path / "import.json").write_text(json.dumps({"resources": entries}))
+    stack.write({"resources": {"any": {"type": "spot:Cloudspace"}}})  # As the guide says.
     account.forget_requests()
     stack.run("import", "--yes", "--file=import.json", "--out=generated.yaml")
     stack.write(yaml.safe_load((tmp_path / "generated.yaml").read_text()))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from harness.account import LARGE, MEDIUM, REGION
 from harness.kinds import PUBLIC_KEY
 
@@ -46,7 +48,7 @@ def test_a_lost_auction_and_an_upgrade_that_does_not_finish(stack, account):
     account.set_market(MEDIUM, "0.015")
     account.settle()
     stack.warnings().says(
-        "won 0 of 10 servers. Its bid is 0.012, and the market price is 0.015",
+        '10 servers. Spot\'s status for it is "Lost". Its bid is 0.012, and the market',
         "set to Kubernetes 1.32.9, but runs 1.31.1",
     )
     stack.run("refresh", "--yes")
@@ -141,6 +143,7 @@ def test_costs_and_inventory(stack, account):
     stack.assert_no_changes()
 
 
+@pytest.mark.core
 def test_a_replacement_that_takes_nodes_away_is_warned_of_or_refused(stack, account):
     pool = IN_CLUSTER | BIDDING | {"desiredServerCount": 3}
     stack.up(program_of(Cloudspace=CLOUDSPACE, Spotnodepool=pool))
@@ -148,7 +151,8 @@ def test_a_replacement_that_takes_nodes_away_is_warned_of_or_refused(stack, acco
     pool["serverClass"] = LARGE
     program = program_of(Cloudspace=CLOUDSPACE, Spotnodepool=pool)
     stack.write(program)
-    stack.warnings().says("takes its nodes away", "with its 3 nodes")
+    stack.run("preview").says("warning:", "takes its nodes away", "with its 3 nodes")
+    stack.logged_warnings().says("takes its nodes away", "with its 3 nodes")
     stack.run("config", "set", "spot:strict", "true")
     stack.up(program, succeeds=False).says("takes its nodes away")
     assert account.writes() == []

@@ -44,7 +44,7 @@ def test_an_update_with_no_refresh_repairs_a_group_that_is_outbid(stack, account
     stack.up(program)
     account.set_market(MEDIUM, "0.5")
     account.settle()
-    stack.up(program).says("1 updated")
+    stack.up(program).says("1 updated", "will be repaired", "A fallback serves")
     assert the_pool(account)["kind"] == "OnDemandNodePool"
     account.set_markets({})
     stack.assert_no_changes()
@@ -74,7 +74,7 @@ def test_a_pool_is_imported_as_a_group(stack, account):
     account.add_cloudspace()
     bounds = {"enabled": True, "minNodes": 3, "maxNodes": 9}
     name = account.add_pool(bidPrice="0.02", desired=3, autoscaling=bounds)
-    stack.write({})
+    stack.write(program_with())
     stack.run(
         "import",
         "--yes",
