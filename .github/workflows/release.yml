@@ -8,6 +8,9 @@ on:
 permissions:
   contents: read
 
+# Each release builds on the site of the one before.
+concurrency: release
+
 jobs:
   test:
     runs-on: ubuntu-24.04
@@ -24,8 +27,27 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run --full
 
+  earlier-site:
+    runs-on: ubuntu-24.04
+    steps:
+      - name: Fetch the site of the last release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          last=$(gh release list --exclude-drafts --limit 1 --json tagName --jq '.[].tagName')
+          if [ -n "$last" ]; then
+            gh release download "$last" --pattern site.tar.gz
+          else
+            tar -czf site.tar.gz --files-from=/dev/null
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: earlier-site
+          path: site.tar.gz
+
   package:
-    needs: test
+    needs: [test, earlier-site]
     runs-on: ubuntu-24.04
     container: debian:12
     timeout-minutes: 90
@@ -36,6 +58,11 @@ jobs:
           persist-credentials: false
       - name: Check that the tag is the version
         run: grep -qF "VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+      - uses: actions/download-artifact@v4
+        with:
+          name: earlier-site
+          path: dist
+      - run: tar -xzf dist/site.tar.gz -C dist
       # The libraries are built first, so that the key is not there while others' build scripts run.
       - run: scripts/package
       - name: Sign

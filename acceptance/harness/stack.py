@@ -83,10 +83,14 @@ class Stack:
         return self.run("up", "--yes", succeeds=succeeds)
 
     def warnings(self):
-        """Follows the guide's commands for reading them."""
+        return self.run("preview", "--refresh")
+
+    def logged_warnings(self):
+        """Follows the guide's commands for older bridges."""
         guide = (ROOT / "docs/guides/pulumi.md").read_text().partition("## Warnings")[2]
         commands = re.search(r"```sh\n(.*?)```", guide, re.S)[1]
-        return Run(0, shell("bash", "-ec", commands, cwd=self.path, env=self.env), "")
+        shell("bash", "-ec", commands, cwd=self.path, env=self.env)
+        return Run(0, (self.path / "warnings.log").read_text(), "")
 
     def assert_no_changes(self):
         self.run("preview", "--expect-no-changes", "--diff")

@@ -17,7 +17,7 @@ OTHER_LOADS = {0x80000018, 0x8000001F, 0x8000001C, 0x20, 0x80000023}  # Weak, re
 
 def binary_for(arch):
     with zipfile.ZipFile(
-        ROOT / f"dist/terraform-provider-spot_{VERSION}_darwin_{arch}.zip"
+        ROOT / f"build/dist/terraform-provider-spot_{VERSION}_darwin_{arch}.zip"
     ) as zipped:
         return zipped.read(f"terraform-provider-spot_v{VERSION}")
 

@@ -73,12 +73,12 @@ def test_a_release_takes_only_the_compilers_own_files_from_the_machine(platform)
 def test_another_checkout_gives_the_same_bytes(clone, tmp_path):
     shell(clone / "scripts/package", "--out", tmp_path, env=os.environ | {"TZ": "Asia/Tokyo"})
     name = f"{RELEASE}_SHA256SUMS"
-    assert (tmp_path / name).read_text() == (ROOT / "dist" / name).read_text()
+    assert (tmp_path / name).read_text() == (ROOT / "build/dist" / name).read_text()
 
 
 def test_the_zip_in_a_filesystem_mirror(tf):
     (tf.mirror / ADDRESS).mkdir(parents=True)
-    shutil.copy(ROOT / f"dist/{RELEASE}_{PLATFORM}.zip", tf.mirror / ADDRESS)
+    shutil.copy(ROOT / f"build/dist/{RELEASE}_{PLATFORM}.zip", tf.mirror / ADDRESS)
     tf.init()
     assert_quickstart_works(tf)
 
@@ -86,7 +86,7 @@ def test_the_zip_in_a_filesystem_mirror(tf):
 @pytest.mark.full
 def test_the_other_architecture_under_qemu(tf, account):
     other, emulator = ("arm64", "aarch64") if PLATFORM == "linux_amd64" else ("amd64", "x86_64")
-    shell("unzip", "-q", ROOT / f"dist/{RELEASE}_linux_{other}.zip", "-d", tf.home)
+    shell("unzip", "-q", ROOT / f"build/dist/{RELEASE}_linux_{other}.zip", "-d", tf.home)
     wrapper = tf.home / "emulated"
     wrapper.write_text(
         f'#!/bin/sh\nexec qemu-{emulator} "$HOME/terraform-provider-spot_v{VERSION}"\n'

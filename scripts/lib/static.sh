@@ -91,3 +91,14 @@ need_static_libraries() {
   rm -rf "$STATIC_PREFIX/work"
   touch "$STATIC_PREFIX/.complete"
 }
+
+# The library's recipe for a static provider starts from this.
+need_cjson_source() {
+  need_apt dpkg-dev
+  export SPOT_CJSON=$CACHE/cjson-source/cjson
+  [ ! -e "$SPOT_CJSON/.complete" ] || return 0
+  rm -rf "$CACHE/cjson-source"
+  mkdir "$CACHE/cjson-source"
+  (cd "$CACHE/cjson-source" && fetch_newest_source cjson "" >/dev/null)
+  touch "$SPOT_CJSON/.complete"
+}

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -70,20 +71,47 @@ def _add_to_registry(site: Path, version: str, zips: dict[str, Path], key: Json)
     _write(folder / "versions", {"versions": [*others, entry]})
 
 
-def add_release(version: str, out: Path, key: Json | None) -> None:
-    """Keeps the releases that the site already has."""
-    site, prefix = out / "site", f"{NAME}_{version}_"
-    (site / "files").mkdir(parents=True, exist_ok=True)
-    for file in out.glob(f"{prefix}*"):
-        shutil.copyfile(file, site / "files" / file.name)
-    zips = {file.stem.removeprefix(prefix): file for file in sorted(out.glob(f"{prefix}*.zip"))}
-    archives = {
-        platform: {"url": f"../../../../files/{file.name}", "hashes": _hashes(file)}
+def _archives(zips: dict[str, Path], depth: int) -> Json:
+    """For a list that is `depth` folders below the site's root."""
+    return {
+        platform: {"url": f"{'../' * depth}files/{file.name}", "hashes": _hashes(file)}
         for platform, file in zips.items()
     }
+
+
+def _check_unchanged(site: Path, version: str, files: list[Path]) -> None:
+    """Lock files hold a version to its hashes, even under init -upgrade."""
+    for file in files:
+        published = site / "files" / file.name
+        if (
+            file.suffix != ".sig"
+            and published.exists()
+            and published.read_bytes() != file.read_bytes()
+        ):
+            sys.exit(
+                f"error: {site} already has version {version}, with other bytes in {file.name}. "
+                "Changing it would break init for everyone who has locked it. Raise the version "
+                "in CMakeLists.txt, or if that site was never published, delete it."
+            )
+
+
+def add_release(version: str, out: Path, key: Json | None) -> None:
+    """Keeps the releases that the site already has, as they are."""
+    site, prefix = out / "site", f"{NAME}_{version}_"
+    files = sorted(out.glob(f"{prefix}*"))
+    _check_unchanged(site, version, files)
+    (site / "files").mkdir(parents=True, exist_ok=True)
+    for file in files:
+        shutil.copyfile(file, site / "files" / file.name)
+    zips = {file.stem.removeprefix(prefix): file for file in files if file.suffix == ".zip"}
+    archives, in_own_mirror = _archives(zips, 4), _archives(zips, 5)
     for address in (OWN_ADDRESS, *OLD_ADDRESSES):
         _add_to_mirror(site / "mirror" / address, version, archives)
+        _add_to_mirror(site / "mirrors" / version / address, version, in_own_mirror)
+    # The stand-in stays the release that it first was. Each release's own mirror has it as that.
     for address in OLD_ADDRESSES:
-        _add_to_mirror(site / "mirror" / address, LAST_OLD_VERSION, archives)
+        if not (site / "mirror" / address / f"{LAST_OLD_VERSION}.json").exists():
+            _add_to_mirror(site / "mirror" / address, LAST_OLD_VERSION, archives)
+        _add_to_mirror(site / "mirrors" / version / address, LAST_OLD_VERSION, in_own_mirror)
     if key:
         _add_to_registry(site, version, zips, key)
