@@ -58,21 +58,19 @@ static void check_pool(spot_op *op, const tf_value *pool, const spot_node_count 
                    spot_servers_wanted(pool), nodes->problems);
 }
 
-static const tf_value *pool_row(const spot_op *op, const spot_pool_type *type,
-                                const tf_value *pool) {
+static const tf_value *pool_row(const spot_op *op, const tf_value *pool, bool is_in_cluster) {
     tf_arena *arena = op->arena;
     tf_call call = spot_trial_call(op->call);
-    spot_op on = op_on(op, &call, type->plural, pool);
+    spot_op on = op_on(op, &call, tf_get(pool, "plural")->text, pool);
     spot_node_count nodes;
-    bool is_counted = tf_text_equal(type->parent_plural, "cloudspaces") &&
-                      spot_count_nodes_advisory(&nodes, &on, pool);
+    bool is_counted = is_in_cluster && spot_count_nodes_advisory(&nodes, &on, pool);
     check_pool(&on, pool, is_counted ? &nodes : NULL);
     const char *class = tf_text(tf_dig(pool, "spec.serverClass")), *group = spot_group_of(pool);
     const char *bid = spot_is_auctioned(pool) ? spot_price_at(arena, pool, "spec.bidPrice") : NULL;
     const char *market =
         spot_price_at(arena, spot_server_class_advisory(op, class), SPOT_CLASS_MARKET_PRICE);
     return TF_MAP_OF(
-        arena, {"name", tf_string(arena, on.name)}, {"type", tf_string(arena, type->type_name)},
+        arena, {"name", tf_string(arena, on.name)}, {"type", tf_get(pool, "type_name")},
         {"key", tf_string(arena, spot_key_of(pool))}, {"group", tf_string(arena, group)},
         {"role",
          tf_string(arena, group || spot_is_being_deleted(pool) ? spot_role_name(spot_role_of(pool))
@@ -85,17 +83,6 @@ static const tf_value *pool_row(const spot_op *op, const spot_pool_type *type,
         {"won", tf_integer(arena, spot_servers_held(pool))},
         {"usable", is_counted ? tf_integer(arena, nodes.usable) : &tf_null},
         {"hourly_cost", spot_hourly_cost_of(op, pool)}, {"problems", problems_in(&call)});
-}
-
-typedef struct {
-    const spot_pool_type *type;
-    const char *name;
-} parent_link;
-
-static bool is_child(const tf_value *pool, const void *context) {
-    const parent_link *parent = context;
-    return tf_text_equal(tf_text(tf_dig(pool, parent->type->parent_path)), parent->name) &&
-           !spot_is_autopilot_child(pool);
 }
 
 static const tf_value *total_cost(tf_arena *arena, const tf_value *rows) {
@@ -112,22 +99,17 @@ static spot_result survey_cloudspace(const spot_op *op, const char *plural,
     tf_arena *arena = op->arena;
     tf_call call = spot_trial_call(op->call);
     spot_op on = op_on(op, &call, plural, object);
-    tf_builder rows = {.arena = arena}, pools = {.arena = arena};
-    for (const spot_pool_type *type = spot_pool_types; type->plural; type++) {
-        if (!tf_text_equal(type->parent_plural, plural)) continue;
-        spot_collection collection = {.plural = type->plural, .namespace = op->namespace};
-        spot_result found = spot_search(&op->api, collection, SPOT_ANY_RECENT, is_child,
-                                        &(parent_link){type, on.name});
-        if (found.status != SPOT_OK) return found;
-        for (size_t i = 0; i < found.body->count; i++) {
-            tf_push(&pools, found.body->items[i].value);
-            tf_push(&rows, pool_row(op, type, found.body->items[i].value));
-        }
-    }
+    spot_result found = spot_all_pools_of(
+        &op->api, (spot_collection){.plural = plural, .namespace = op->namespace}, on.name);
+    if (found.status != SPOT_OK) return found;
+    const tf_value *pools = found.body;
+    bool is_cluster = tf_text_equal(plural, "cloudspaces");
+    tf_builder rows = {.arena = arena};
+    for (size_t i = 0; i < pools->count; i++)
+        tf_push(&rows, pool_row(op, pools->items[i].value, is_cluster));
     if (!spot_is_being_deleted(object)) check_health(&on, object, &tf_null);
-    bool has_nodes = pools.count && tf_text_equal(plural, "cloudspaces");
-    const tf_value *rollouts = spot_rollouts_of(&on, tf_build(&pools, TF_LIST)),
-                   *listed = tf_build(&rows, TF_LIST);
+    bool has_nodes = pools->count && is_cluster;
+    const tf_value *rollouts = spot_rollouts_of(&on, pools), *listed = tf_build(&rows, TF_LIST);
     return spot_success(TF_MAP_OF(
         arena, {"name", tf_string(arena, on.name)}, {"type", tf_string(arena, on.kind->type_name)},
         {"phase", tf_string(arena, tf_text(tf_dig(object, "status.phase")))},

@@ -19,8 +19,8 @@ static inline void tf_exit_without_randomness(void) {
 
 /* The part of tf_platform_init that is in posix.c. */
 void tf_posix_init(void);
-/* These two are for posix_crash.c. */
+/* These two are in posix_crash.c. A crash's frames mean little without the program's address. */
+void tf_note_load_address(const void *address);
 void tf_report_crashes(void);
-const void *tf_load_address(void);
 
 #endif

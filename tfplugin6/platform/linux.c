@@ -8,19 +8,17 @@
 #include "platform/common.h"
 #include "tfplugin6/platform.h"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+extern const char __ehdr_start[]; /* The linker defines it. */
+
 void tf_platform_init(void) {
     /* Static glibc can abort when it loads the host's NSS modules. These two are built in. */
     bool is_static = !getauxval(AT_BASE);
     if (is_static) __nss_configure_lookup("hosts", "files dns");
     /* glibc gives each busy thread a heap of its own, and each would keep its peak. */
     mallopt(M_ARENA_MAX, 2);
+    tf_note_load_address(__ehdr_start);
     tf_posix_init();
-}
-
-const void *tf_load_address(void) {
-    extern const char
-        __ehdr_start[]; // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-    return __ehdr_start;
 }
 
 char *tf_executable_path(tf_arena *arena) {

@@ -5,9 +5,10 @@
 #include "platform/common.h"
 #include "tfplugin6/platform.h"
 
-void tf_platform_init(void) { tf_posix_init(); }
-
-const void *tf_load_address(void) { return _dyld_get_image_header(0); }
+void tf_platform_init(void) {
+    tf_note_load_address(_dyld_get_image_header(0));
+    tf_posix_init();
+}
 
 char *tf_executable_path(tf_arena *arena) {
     char given[PATH_MAX], resolved[PATH_MAX];

@@ -24,8 +24,11 @@ static void on_crash(int number) {
     (void)raise(number);
 }
 
+void tf_note_load_address(const void *address) {
+    (void)snprintf(load_address, sizeof load_address, TF_LOAD_ADDRESS_FORMAT, address);
+}
+
 void tf_report_crashes(void) {
-    (void)snprintf(load_address, sizeof load_address, TF_LOAD_ADDRESS_FORMAT, tf_load_address());
     /* The first call loads the unwinder, which a signal handler must not do. */
     backtrace((void *[1]){0}, 1);
     const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};

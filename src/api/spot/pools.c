@@ -82,22 +82,25 @@ const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool) {
 
 typedef struct {
     const char *path, *name;
+    bool with_deleted;
 } parent_link;
 
 static bool is_child(const tf_value *pool, const void *context) {
     const parent_link *parent = context;
     return tf_text_equal(tf_text(tf_dig(pool, parent->path)), parent->name) &&
-           !spot_is_being_deleted(pool) && !spot_is_autopilot_child(pool);
+           (parent->with_deleted || !spot_is_being_deleted(pool)) && !spot_is_autopilot_child(pool);
 }
 
-spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name) {
+static spot_result pools_of(const spot_api *api, spot_collection parents, const char *parent_name,
+                            bool with_deleted) {
     tf_arena *arena = api->arena;
     tf_builder pools = {.arena = arena};
     for (const spot_pool_type *type = spot_pool_types; type->plural; type++) {
         if (!tf_text_equal(type->parent_plural, parents.plural)) continue;
         spot_collection collection = {.plural = type->plural, .namespace = parents.namespace};
-        spot_result found = spot_search(api, collection, SPOT_ANY_RECENT, is_child,
-                                        &(parent_link){type->parent_path, parent_name});
+        spot_result found =
+            spot_search(api, collection, SPOT_ANY_RECENT, is_child,
+                        &(parent_link){type->parent_path, parent_name, with_deleted});
         if (found.status != SPOT_OK) return found;
         for (size_t i = 0; i < found.body->count; i++) {
             const tf_value *pool = tf_with(arena, found.body->items[i].value, "plural",
@@ -106,4 +109,13 @@ spot_result spot_pools_of(const spot_api *api, spot_collection parents, const ch
         }
     }
     return spot_success(tf_build(&pools, TF_LIST));
+}
+
+spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name) {
+    return pools_of(api, parents, parent_name, false);
+}
+
+spot_result spot_all_pools_of(const spot_api *api, spot_collection parents,
+                              const char *parent_name) {
+    return pools_of(api, parents, parent_name, true);
 }

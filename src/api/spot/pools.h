@@ -39,3 +39,6 @@ const tf_value *spot_node_pool_names(tf_arena *arena, const tf_value *pool);
 /* A parent's pools of every kind, from shared lists. Each has its spot_pool_type's `plural` and
  * `type_name` as members. Autopilot's own pools, and pools that are being deleted, are left out. */
 spot_result spot_pools_of(const spot_api *api, spot_collection parents, const char *parent_name);
+/* The same, with those that are being deleted. */
+spot_result spot_all_pools_of(const spot_api *api, spot_collection parents,
+                              const char *parent_name);

@@ -24,6 +24,8 @@ enum {
 /* Gets a value that is neither null nor unknown, though its items may be. */
 typedef bool tf_validator(tf_call *call, const tf_path *path, const tf_value *value);
 
+/* New members go last, so that positional initialisers keep their meaning. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 typedef struct tf_attribute {
     const char *name;
     tf_type type;
