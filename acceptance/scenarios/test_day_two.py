@@ -237,6 +237,7 @@ def test_max_bid_price(tf, account, kind):
     tf.converge()
 
 
+@pytest.mark.slow
 def test_strict_stops_a_risky_change_and_nothing_else(tf, account):
     tf.write('provider "spot" { strict = true }')
     movable = {"key": "k", "wait_for_nodes": True, "lifecycle": {"create_before_destroy": True}}

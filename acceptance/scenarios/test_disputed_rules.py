@@ -156,6 +156,8 @@ def test_a_maximum_of_zero(tf, account):
     # A pool that already has no maximum keeps working, through a replacement too.
     tf.configure(spotnodepool=stopped)
     assert "no maximum" not in tf.assert_empty_plan().text
+    tf.configure(spotnodepool=POOL | {"autoscaling": {"min_nodes": 1}})
+    tf.apply()
     endless = {"autoscaling": {"min_nodes": 1, "max_nodes": 0}}
     tf.configure(spotnodepool=POOL | endless | {"server_class": LARGE})
     tf.converge()

@@ -58,6 +58,7 @@ def test_a_class_change_keeps_three_quarters_of_each_workload(tf, account, clust
     run.says(f"bare pods again: {account.namespace}/bare.", f"is gone: {account.namespace}/cache-")
 
 
+@pytest.mark.slow
 def test_two_pools_in_one_apply(tf, account, cluster, fast):
     fast(4)
     account.add_cloudspace()
@@ -100,6 +101,7 @@ def test_what_holds_nothing_up(tf, account, cluster, pool):
     tf.assert_empty_plan()
 
 
+@pytest.mark.slow
 def test_pods_that_never_end_are_given_up(tf, account, cluster, pool, fast):
     fast(30)
     cluster.run("db", 3, "StatefulSet", terminationGracePeriodSeconds=1)

@@ -116,6 +116,7 @@ def test_the_drains_advice_reaches_a_deposed_pool(tf, account, fast):
     assert_one_pool_and_three_nodes_throughout(tf, LARGE)
 
 
+@pytest.mark.slow
 def test_a_rollback_drains_and_keeps_a_pool_that_cannot_be_drained(tf, account, fast):
     fast(20)
     account.add_cloudspace()

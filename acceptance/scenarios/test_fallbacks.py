@@ -89,6 +89,7 @@ def test_a_scheduled_apply_repairs_it_and_it_never_flaps(tf, account):
     )
 
 
+@pytest.mark.slow
 def test_edits_and_drift_while_a_fallback_serves(tf, account):
     outbid(account, MEDIUM)
     group = GROUP | FALLBACKS
@@ -155,6 +156,7 @@ def test_a_pool_that_stays_short_gives_way(tf, account):
     assert serving(account) == LARGE
 
 
+@pytest.mark.slow
 def test_if_no_choice_fills_it_keeps_its_nodes_and_says_why(tf, account):
     tf.configure(nodegroup=GROUP | FALLBACKS | HASTY)
     tf.apply()
@@ -206,6 +208,7 @@ def test_every_choice_gets_the_plan_checks(tf, account):
     assert tf.plan()[G]["after"]["max_hourly_cost"] == 0.12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extra", [FALLBACKS, {}], ids=["fallbacks", "none"])
 def test_the_new_pool_is_outbid_in_mid_drain(tf, account, cluster, fast, extra):
     fast(20)

@@ -31,6 +31,7 @@ def start(tf, cluster, group):
     run_web(cluster)
 
 
+@pytest.mark.slow
 @pytest.mark.threads
 def test_a_new_class_then_on_demand_and_back_at_the_live_count(tf, account, cluster):
     group = AUTOSCALED | {"autoscaling": {"min_nodes": 1, "max_nodes": 9}}
@@ -80,6 +81,7 @@ def test_nodes_that_never_come_leave_the_old_ones_serving(tf, account, cluster, 
     assert assert_finished(cluster, then)["spec"]["autoscaling"]["enabled"]
 
 
+@pytest.mark.slow
 def test_a_stalled_drain_fails_and_force_goes_past_the_budget(tf, account, cluster):
     start(tf, cluster, GROUP)
     cluster.add_budget("web", maxUnavailable=0)
@@ -91,6 +93,7 @@ def test_a_stalled_drain_fails_and_force_goes_past_the_budget(tf, account, clust
     assert_finished(cluster, LARGE)
 
 
+@pytest.mark.slow
 def test_pods_that_do_not_fit_stop_it_and_a_revert_goes_back(tf, account, cluster):
     start(tf, cluster, LARGER)
     cluster.run("big", 3, cpu="3")

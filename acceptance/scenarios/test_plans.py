@@ -37,7 +37,7 @@ INVALID = [
     ("autopilotnodepool", {"vcpus_per_node": {"min": 4, "max": 2}}, "min is more than max"),
     ("autopilotnodepool", {"total_vcpus": 0}, "total_vcpus is 0"),
     ("cloudspace", {"cloudspace_name": "other"}, 'name is "prod" but cloudspace_name is "other"'),
-    ("cloudspace", {"name": None}, "Set name, or its twin"),
+    ("cloudspace", {"name": None}, "Set at least one of: name, cloudspace_name"),
     ("cloudspace", {"name": "Prod"}, 'name is "Prod"'),
     ("cloudspace", {"kubernetes_version": "v1.31"}, "three numbers"),
     ("cloudspace", {"cni": "flannel"}, "one of: calico, cilium, byocni"),

@@ -79,7 +79,10 @@ def test_round_bid(tf, account):
         'output "a" { value = provider::spot::round_bid(1, 0) }\n'
         'output "b" { value = provider::spot::round_bid(-1, 1) }'
     )
-    tf.fails("plan").says('"step" parameter: step is 0', '"price" parameter: price is -1')
+    tf.fails("plan").says(
+        '"step" parameter: Invalid amount: step is 0',
+        '"price" parameter: Invalid number: price is -1',
+    )
     assert account.requests() == []
 
 

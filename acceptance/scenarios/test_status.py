@@ -4,6 +4,8 @@ import json
 import re
 import signal
 
+import pytest
+
 from harness.account import LARGE, MEDIUM, eventually
 from harness.groups import GROUP, run_web, the_pool
 from harness.shell import shell
@@ -68,6 +70,7 @@ def test_watch_follows_the_cluster_on_one_sign_in(status, account):
     assert len(account.requests("POST", "/oauth/token")) == 1
 
 
+@pytest.mark.slow
 def test_it_shows_each_step_of_a_rollout(tf, status, account, cluster, fast):
     def rollout(code=0):
         return (status.report(code)["rollouts"] or [{}])[0]
