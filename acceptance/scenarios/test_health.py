@@ -4,7 +4,7 @@ import pytest
 
 from harness.account import LARGE, MEDIUM, eventually
 from harness.groups import AUTOSCALED, GROUP, G, set_provider, the_pool
-from harness.kinds import CLOUDSPACE, POOL
+from harness.kinds import CLOUDSPACE, FLEET, POOL
 
 SCALING = POOL | {"autoscaling": {"min_nodes": 1, "max_nodes": 3}}
 RESERVED = {"cloudspace_name": "prod", "server_class": MEDIUM}
@@ -108,6 +108,18 @@ def test_a_pool_of_no_servers(tf, account, prod, before, after, phrase):
     tf.write(f"moved {{\nfrom = spot_spotnodepool.x\nto = {G}\n}}")
     tf.converge()
     assert account.pools() == set()
+
+
+def test_a_vm_pool_of_no_servers_is_not_sent_to_a_node_group(tf, account):
+    parents = {kind: FLEET[kind] for kind in ("vmsshkey", "vmcloudspace")}
+    tf.configure(**parents, vmpool=FLEET["vmpool"])
+    tf.apply()
+    emptied = FLEET["vmpool"] | {"server_class": LARGE, "desired_server_count": 0}
+    tf.configure(**parents, vmpool=emptied)
+    assert "spot_nodegroup" not in tf.fails("plan").says("1 or more, or remove the pool").text
+    tf.configure(**parents)
+    tf.converge()
+    assert account.all("vmpools") == []
 
 
 def test_a_group_cannot_scale_from_zero_either(tf, prod):

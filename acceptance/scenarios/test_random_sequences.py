@@ -131,6 +131,23 @@ def assert_matches(kind, arguments, stored, before):
         assert bare(found[name]) == bare(wanted), f"{kind}.{name}"
 
 
+def apply_with_advice(tf, config):
+    """A plan refuses to replace a pool with one of no servers, and asks for 1 or more."""
+    tf.configure(**config)
+    tf.account.forget_requests()
+    if (run := tf.run("apply", codes=(0, 1))).code:
+        run.says("Error: Spot refuses a pool of no servers")
+        assert tf.account.writes() == []
+        for arguments in config.values():
+            if arguments.get("desired_server_count") == 0:
+                arguments["desired_server_count"] = 1
+            if (bounds := arguments.get("autoscaling")) and not bounds.get("min_nodes"):
+                arguments["autoscaling"] = bounds | {"min_nodes": 1}
+        tf.configure(**config)
+        tf.apply()
+    tf.assert_empty_plan()
+
+
 def run_sequence(tf, chance, steps):
     account, config = tf.account, fleet()
     account.switch(**{chance.choice(["omits_empty_values", "adds_empty_values"]): True})
@@ -150,8 +167,7 @@ def run_sequence(tf, chance, steps):
             elif plural[:-1] in [*NODE_POOLS, "vmpool"] and chance.random() < 0.15:
                 account.remove(plural, name)
         before = {kind: next(iter(account.all(f"{kind}s")), None) for kind in FLEET}
-        tf.configure(**config)
-        tf.converge()
+        apply_with_advice(tf, config)
         assert tf.tracked() == account.names()
         for kind in FLEET:
             assert_matches(kind, config[kind], account.only(f"{kind}s"), before[kind])

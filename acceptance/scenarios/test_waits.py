@@ -93,7 +93,8 @@ def test_pools_that_get_no_servers_fail_with_the_figures(tf, account, fast):
     account.switch(held="auction")
     tf.configure(**fleet(**dict.fromkeys(["spotnodepool", "ondemandnodepool", "vmpool"], WAIT)))
     run = tf.fails("apply").says("had reserved 0 of 1")
-    assert run.text.count("had won 0 of 1. Its bid is 0.012, and the market price is 0.02.") == 2
+    assert run.text.count('had won 0 of 1. Spot\'s status for it is "Pending".') == 2
+    assert run.text.count("Its bid is 0.012, and the market price is 0.02.") == 2
     assert run.text.count("was deleted again") == 3
     assert tf.tracked() == account.names() and not account.all("vmpools")
     account.switch(held="addresses", class_changes={})

@@ -3,16 +3,20 @@
 
 #include "features/feature_list.h"
 #include "features/replacement/pool_replacement.h"
+#include "tfplugin6/text.h"
 
-static const char to_pause[] =
-    "To run no nodes for a while, use a spot_nodegroup with desired_server_count = 0. Or remove "
-    "the pool.";
+/* A node group makes Kubernetes nodes, so it is no way out for a VM pool. */
+static const char *way_out(const spot_op *op) {
+    return tf_text_equal(op->kind->parent.plural, "vmcloudspaces")
+               ? "Give it 1 or more, or remove the pool."
+               : "Give it 1 or more. To run no nodes for a while, use a spot_nodegroup with "
+                 "desired_server_count = 0. Or remove the pool.";
+}
 
 static void report(spot_op *op, const char *attribute, const char *what) {
     spot_report_certain_refusal(
         op, attribute, "Spot refuses a pool of no servers",
-        tf_format(op->arena, "Spot is reported to refuse %s. Give it 1 or more. %s", what,
-                  to_pause));
+        tf_format(op->arena, "Spot is reported to refuse %s. %s", what, way_out(op)));
 }
 
 static bool has_no_minimum(const spot_op *op, const tf_value *state) {
@@ -39,8 +43,7 @@ static spot_refusal explain_refusal(spot_op *op, const tf_value *written, const 
     (void)written;
     bool is_about_zero =
         (strstr(message, "desired") || strstr(message, "inNodes")) && strstr(message, "than 0");
-    return (spot_refusal){
-        .advice = is_about_zero ? tf_format(op->arena, "Give it 1 or more. %s", to_pause) : NULL};
+    return (spot_refusal){.advice = is_about_zero ? way_out(op) : NULL};
 }
 
 const spot_feature spot_no_zero = {.check_plan = check_plan, .explain_refusal = explain_refusal};
