@@ -15,12 +15,18 @@ static bool is_changed(const tf_change *change, const char *name) {
     return !are_both_off && !tf_equal(before, after);
 }
 
+/* An entry of `pools` does not hold its bid. */
+static const tf_value *as_choice(tf_arena *arena, const tf_value *entry) {
+    return TF_MAP_OF(arena, {"server_class", tf_get(entry, "server_class")},
+                     {"on_demand", tf_get(entry, "on_demand")}, {"bid_price", &tf_null});
+}
+
 int spot_serving_choice(tf_arena *arena, const tf_value *prior, const tf_value *arguments) {
     const tf_value *pools = tf_get(prior, "pools");
     if (!pools->count) return SPOT_NO_CHOICE;
     /* A refresh leaves the first choice different from an only pool just when that is a fallback.
      */
-    const tf_value *pool = pools->count == 1 ? pools->items[0].value : prior;
+    const tf_value *pool = pools->count == 1 ? as_choice(arena, pools->items[0].value) : prior;
     return spot_find_choice(
         arena, arguments, pool,
         spot_is_same_server(pool, prior) ? NULL : spot_choice_name(arena, prior));
