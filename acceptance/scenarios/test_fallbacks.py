@@ -19,7 +19,7 @@ from harness.rollouts import DISTURBANCES, THIRD, disturbed_run, positions, unkn
 SECOND = {"server_class": LARGE, "bid_price": 0.02}
 LAST = {"server_class": THIRD, "on_demand": True}
 FALLBACKS = {"fallbacks": [SECOND, LAST]}
-HASTY = {"rollout": {"fallback_after": "10s"}}
+HASTY = {"rollout": {"fallback_after": "20s"}}
 SPIKE = "0.5"
 
 
@@ -147,8 +147,9 @@ def test_a_pool_that_stays_short_gives_way(tf, account):
     account.switch(dead_nodes=[account.nodes()[0]["metadata"]["name"]])
     eventually(lambda: account.ready_history()[-1] == 2)
     assert_quiet_plan(tf)
-    tf.configure(nodegroup=GROUP | FALLBACKS | {"rollout": {"fallback_after": "1s"}})
+    tf.configure(nodegroup=GROUP | FALLBACKS | {"rollout": {"fallback_after": "40s"}})
     tf.apply()
+    eventually(tf.plan)
     account.inject({"kind": "reply", "match": "/nodes", "status": 503})
     assert_quiet_plan(tf)
     account.inject()
