@@ -131,20 +131,32 @@ def assert_matches(kind, arguments, stored, before):
         assert bare(found[name]) == bare(wanted), f"{kind}.{name}"
 
 
+def ask_for_a_server(tf, config):
+    for arguments in config.values():
+        if arguments.get("desired_server_count") == 0:
+            arguments["desired_server_count"] = 1
+        if (bounds := arguments.get("autoscaling")) and not bounds.get("min_nodes"):
+            arguments["autoscaling"] = bounds | {"min_nodes": 1}
+
+
+def change_the_cloudspace_first(tf, config):
+    tf.apply("-target=spot_cloudspace.x")
+
+
 def apply_with_advice(tf, config):
-    """A plan refuses to replace a pool with one of no servers, and asks for 1 or more."""
-    tf.configure(**config)
-    tf.account.forget_requests()
-    if (run := tf.run("apply", codes=(0, 1))).code:
-        run.says("Error: Spot refuses a pool of no servers")
-        assert tf.account.writes() == []
-        for arguments in config.values():
-            if arguments.get("desired_server_count") == 0:
-                arguments["desired_server_count"] = 1
-            if (bounds := arguments.get("autoscaling")) and not bounds.get("min_nodes"):
-                arguments["autoscaling"] = bounds | {"min_nodes": 1}
+    """Follows, once each, the ways out of a plan that refuses to replace a pool."""
+    ways_out = {
+        "Error: Spot refuses a pool of no servers": ask_for_a_server,
+        "Error: Apply these changes one at a time": change_the_cloudspace_first,
+    }
+    while True:
         tf.configure(**config)
-        tf.apply()
+        tf.account.forget_requests()
+        if not (run := tf.run("apply", codes=(0, 1))).code:
+            break
+        error = next((each for each in ways_out if each in run.text), None)
+        assert error and tf.account.writes() == [], run.stderr
+        ways_out.pop(error)(tf, config)
     tf.assert_empty_plan()
 
 
