@@ -131,6 +131,7 @@ def test_defaults_that_spot_fills_in_replace_nothing(tf, account):
     assert account.only("vmpools")["spec"]["vmUserData"]
 
 
+@pytest.mark.slow
 def test_an_update_leaves_known_what_it_does_not_change(tf, account):
     machines = {"desired_server_count": 2, "wait_until_ready": True}
     tf.configure(**fleet(vmpool=machines))
@@ -157,6 +158,7 @@ def test_an_update_leaves_known_what_it_does_not_change(tf, account):
     assert len(tf.state("spot_vmpool.x")["servers"]) == 3
 
 
+@pytest.mark.slow
 def test_costs_and_inventory(tf, account):
     two = {"desired_server_count": 2}
     config = fleet(
@@ -222,6 +224,7 @@ def test_the_hyperscalers_price_is_optional(plugin, account):
 
 
 @pytest.mark.parametrize("kind", ["spotnodepool", "vmpool"])
+@pytest.mark.slow
 def test_max_bid_price(tf, account, kind):
     tf.configure(**fleet(**{kind: {"bid_price": 0.015}}))
     tf.apply()

@@ -94,6 +94,7 @@ def test_the_organisation_may_be_on_a_later_page(plugin, account, paging):
 
 
 @pytest.mark.parametrize("words", ["the cloudspace is upgrading", "denied by policy 7"])
+@pytest.mark.slow
 def test_writes_wait_out_an_upgrade(tf, account, fast, words):
     fast(20)
     tf.configure(**fleet())

@@ -85,6 +85,7 @@ def test_an_error_that_cannot_clear_ends_it_at_once(tf, account, removed, cause)
     assert not any(each["spec"].get("unschedulable") for each in account.nodes())
 
 
+@pytest.mark.slow
 def test_nothing_is_evicted_or_deleted_after_the_timeout(tf, account, removed, fast):
     tf.configure(cloudspace=CLOUDSPACE, spotnodepool=PLAIN | {"timeouts": {"delete": "10s"}})
     tf.apply()

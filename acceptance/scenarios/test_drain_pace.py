@@ -29,6 +29,7 @@ def apps(names):
 
 @pytest.mark.threads
 @pytest.mark.clis("terraform", "tofu")
+@pytest.mark.slow
 def test_a_class_change_keeps_three_quarters_of_each_workload(tf, account, cluster, pool):
     cluster.run("web", 3)
     cluster.run("db", 3, "StatefulSet")
@@ -74,6 +75,7 @@ def test_two_pools_in_one_apply(tf, account, cluster, fast):
     assert (cluster.fewest(), cluster.killed()) == ({"web": 3, "db": 3}, [])
 
 
+@pytest.mark.slow
 def test_what_holds_nothing_up(tf, account, cluster, pool):
     cluster.run("broken", 2, start="never")
     cluster.run("held", 1, start="never")
@@ -134,6 +136,7 @@ def test_pods_that_do_not_fit_stop_a_rollout_however_often_it_is_tried(tf, accou
     assert (cluster.fewest(), cluster.killed()) == ({"web": 2}, [])
 
 
+@pytest.mark.slow
 def test_an_only_replica_that_does_not_fit_is_not_evicted(tf, account, cluster, fast):
     account.add_cloudspace()
     tf.configure(spotnodepool=LARGER)
@@ -147,6 +150,7 @@ def test_an_only_replica_that_does_not_fit_is_not_evicted(tf, account, cluster, 
     tf.converge()
 
 
+@pytest.mark.slow
 def test_a_replacement_that_is_never_ready_costs_one_pod_in_all_tries(tf, account, cluster, pool):
     cluster.run("web", 3)
     cluster.await_available(web=3)
@@ -164,6 +168,7 @@ def test_a_replacement_that_is_never_ready_costs_one_pod_in_all_tries(tf, accoun
     assert cluster.fewest() == {"web": 2}
 
 
+@pytest.mark.slow
 def test_cordons_that_a_killed_drain_left_are_named_with_the_commands(tf, account, cluster, fast):
     account.add_cloudspace()
     account.add_pool(desired=0)

@@ -18,6 +18,7 @@ def web(tf, cluster, fast):
     cluster.await_available(web=3)
 
 
+@pytest.mark.slow
 def test_it_waits_for_a_pool_that_is_getting_its_nodes(tf, account, cluster, web):
     account.switch(held="initialization")
     on_demand = {k: v for k, v in POOL.items() if k != "bid_price"} | {"key": "other"}
@@ -33,6 +34,7 @@ def test_it_waits_for_a_pool_that_is_getting_its_nodes(tf, account, cluster, web
 
 
 @pytest.mark.parametrize("flags", [[], ["-refresh=false"]])
+@pytest.mark.slow
 def test_a_budget_that_cannot_be_met_stops_it_before_any_eviction(tf, account, cluster, web, flags):
     cluster.add_budget("web", maxUnavailable=1)
     tf.configure(cloudspace=CLOUDSPACE)

@@ -100,6 +100,7 @@ def test_back_and_then_forward_again(tf, account, deposed):
     assert tf.apply().says("No changes") and tf.state(X)["key_check"] is None
 
 
+@pytest.mark.slow
 def test_the_drains_advice_reaches_a_deposed_pool(tf, account, fast):
     fast(20)
     account.add_cloudspace()
@@ -138,6 +139,7 @@ def test_a_rollback_drains_and_keeps_a_pool_that_cannot_be_drained(tf, account, 
     assert "deleted again" not in run.text and pods.names() == set()
 
 
+@pytest.mark.slow
 def test_a_revert_after_a_kill_that_left_the_autoscaler_with_the_new_pool(tf, account, fast):
     account.add_cloudspace()
     pool = ROLLING | {"autoscaling": {"min_nodes": 3, "max_nodes": 4}}
@@ -182,6 +184,7 @@ def test_a_resume_after_the_handover_leaves_the_autoscaler_and_the_count(tf, acc
         assert spec.get("desired", 7) == 7 and spec.get("autoscaling", {"enabled": 1})["enabled"]
 
 
+@pytest.mark.slow
 def test_after_a_kill_a_third_class_names_a_way_out(tf, account, fast):
     fast(10)
     account.add_cloudspace()

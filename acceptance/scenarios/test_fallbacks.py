@@ -123,6 +123,7 @@ def test_a_higher_bid_on_the_same_class_is_a_patch(tf, account):
     assert (account.pools(), the_pool(account)["spec"]["bidPrice"]) == (before, "0.6")
 
 
+@pytest.mark.slow
 def test_choices_that_do_not_fill_are_left_after_a_time_and_drained(tf, account):
     account.switch(capacity={MEDIUM: 1}, held_classes=[LARGE])
     tf.configure(nodegroup=GROUP | FALLBACKS | HASTY)
@@ -130,6 +131,7 @@ def test_choices_that_do_not_fill_are_left_after_a_time_and_drained(tf, account)
     assert serving(account) == THIRD and len(account.requests("PATCH", "/nodes/")) == 1
 
 
+@pytest.mark.slow
 def test_a_choice_whose_nodes_come_late_is_taken_after_all(tf, account):
     account.switch(held_classes=[MEDIUM, LARGE])
     tf.configure(nodegroup=GROUP | HASTY | {"fallbacks": [SECOND]})
@@ -141,6 +143,7 @@ def test_a_choice_whose_nodes_come_late_is_taken_after_all(tf, account):
     assert_quiet_plan(tf)
 
 
+@pytest.mark.slow
 def test_a_pool_that_stays_short_gives_way(tf, account):
     tf.configure(nodegroup=GROUP | FALLBACKS)
     tf.apply()

@@ -68,6 +68,7 @@ NOT_THE_OBJECTS_OWN = [
 ]
 
 
+@pytest.mark.slow
 def test_only_the_objects_own_not_found_empties_state(tf, account, fast):
     tf.configure(**fleet())
     tf.apply()

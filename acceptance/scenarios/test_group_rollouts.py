@@ -52,6 +52,7 @@ def test_a_new_class_then_on_demand_and_back_at_the_live_count(tf, account, clus
         assert pool["spec"].get("autoscaling", {}).get("enabled", False) == (kind == "SpotNodePool")
 
 
+@pytest.mark.slow
 def test_a_trigger_drains_a_smaller_group_at_its_own_pace(tf, account, cluster):
     start(tf, cluster, GROUP)
     cluster.run("api", 8)
@@ -107,6 +108,7 @@ def test_pods_that_do_not_fit_stop_it_and_a_revert_goes_back(tf, account, cluste
     assert cluster.fewest()["big"] == 2
 
 
+@pytest.mark.slow
 def test_a_revert_after_a_kill_in_mid_drain_lifts_the_cordons(tf, account, cluster):
     start(tf, cluster, AUTOSCALED)
     old = account.pools()
@@ -122,6 +124,7 @@ def test_a_revert_after_a_kill_in_mid_drain_lifts_the_cordons(tf, account, clust
     assert account.pools() == old and cluster.evicted() == []
 
 
+@pytest.mark.slow
 def test_only_force_gets_a_removal_past_a_cluster_that_is_down(tf, account, fast):
     fast(200)
     account.add_cloudspace()
@@ -140,6 +143,7 @@ def test_only_force_gets_a_removal_past_a_cluster_that_is_down(tf, account, fast
     assert account.pools() == set()
 
 
+@pytest.mark.slow
 def test_on_demand_nodes_that_lack_the_pool_label(tf, account, cluster):
     account.switch(labels_nodes=False)
     start(tf, cluster, ON_DEMAND)

@@ -120,6 +120,7 @@ def test_the_next_plan_mends_what_was_done_outside(tf, account, group):
     assert the_pool(account)["metadata"]["uid"] != pool["metadata"]["uid"]
 
 
+@pytest.mark.slow
 def test_what_would_delete_it_to_make_it_again_is_refused(tf, account, group):
     tf.fails("apply", f"-replace={G}").says("change rotation_trigger", "second group")
     tf.configure(nodegroup=GROUP | {"key": "other"})
@@ -171,6 +172,7 @@ def test_a_key_is_unique_among_pools_and_groups(tf, account, group):
     assert account.writes() == []
 
 
+@pytest.mark.slow
 def test_it_goes_with_its_cloudspace(tf, account, fast):
     fast(10)
     group = GROUP | IN_CLOUDSPACE

@@ -16,6 +16,7 @@ def prod(account, fast):
     account.add_cloudspace()
 
 
+@pytest.mark.slow
 def test_servers_that_are_won_but_give_no_nodes(tf, account, prod):
     waits = POOL | {"wait_for_nodes": True}
     tf.configure(nodegroup=GROUP, spotnodepool=waits, spotnodepool__plain=POOL)
@@ -77,6 +78,7 @@ def test_a_rollout_needs_room_for_both_pools(tf, account, prod):
     assert the_pool(account)["spec"]["serverClass"] == LARGE
 
 
+@pytest.mark.slow
 def test_a_wait_that_times_out_gives_spots_own_status(tf, account, prod):
     account.switch(capacity={MEDIUM: 1})
     hasty = {"desired_server_count": 2, "wait_for_nodes": True, "timeouts": {"create": "20s"}}
@@ -139,6 +141,7 @@ def test_a_new_pool_whose_bid_is_under_the_market(tf, account, prod):
     tf.converge()
 
 
+@pytest.mark.slow
 def test_a_second_autoscaling_pool(tf, account, prod):
     summary = "Another pool autoscales"
     tf.configure(spotnodepool=SCALING, spotnodepool__y=SCALING)

@@ -27,6 +27,7 @@ def snapshot(account):
 
 
 @EACH_READING
+@pytest.mark.slow
 def test_saved_plans_and_refreshes_leave_a_namesake_alone(tf, account, preconditions):
     account.switch(preconditions=preconditions)
     tf.configure(**fleet())

@@ -116,6 +116,7 @@ def test_a_missing_cloudspace_says_to_pass_its_id(tf):
     tf.fails("plan").says('no cloudspace "prod"', "spot_cloudspace.NAME.id")
 
 
+@pytest.mark.slow
 def test_the_kubernetes_provider_works_from_the_ephemeral_kubeconfig(tf, account):
     account.be_strict()
     tf.add_go_provider("kubernetes")

@@ -57,6 +57,7 @@ def test_it_renews_itself(tf, account, refresh):
     assert_connects(tf)
 
 
+@pytest.mark.slow
 def test_the_kubernetes_provider_works_while_the_cloudspace_has_a_pending_update(tf, account):
     tf.add_go_provider("kubernetes")
     tf.require(spot="terraform.local/local/spot", kubernetes="hashicorp/kubernetes")
@@ -149,6 +150,7 @@ def test_an_edit_with_no_refresh_says_that_its_token_is_due(tf, account):
     assert token(tf) != first
 
 
+@pytest.mark.slow
 def test_a_saved_plan_that_is_applied_late_says_that_its_token_is_old(tf, account):
     account.add_cloudspace()
     account.switch(token_lifetime=3600)

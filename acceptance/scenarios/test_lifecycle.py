@@ -206,6 +206,7 @@ IMMUTABLE = {
     [["cloudspace", "vmsshkey", "vmcloudspace"], [*NODE_POOLS, "vmpool"]],
     ids=["parents", "pools"],
 )
+@pytest.mark.slow
 def test_each_immutable_change_plans_a_replacement(tf, kinds):
     present = FLEET if "vmpool" in kinds else kinds
     tf.configure(**{kind: FLEET[kind] for kind in present})
@@ -259,6 +260,7 @@ def test_local_settings_write_nothing(tf, account):
     assert tf.state("spot_cloudspace.x")["deletion_protection"] is False
 
 
+@pytest.mark.slow
 def test_what_others_set_survives_a_saved_plan(tf, account):
     labelled = {kind: {"labels": {"ours": "1"}} for kind in NODE_POOLS}
     tf.configure(**fleet(**labelled))
@@ -348,6 +350,7 @@ OTHER_RULES = {
 @pytest.mark.parametrize(
     "rules", [OTHER_RULES, {"adds_empty_values": True}], ids=["turned", "empties"]
 )
+@pytest.mark.slow
 def test_the_life_cycle_holds_under_the_other_reading_of_each_rule(tf, account, rules):
     account.switch(**rules)
     scaled = {"autoscaling": {"min_nodes": 1, "max_nodes": 3}, "wait_until_ready": True}

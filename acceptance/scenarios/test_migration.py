@@ -180,6 +180,7 @@ def test_replace_provider_plans_nothing(tf, account, release):
 
 
 @pytest.mark.parametrize("written_by", ["registry.terraform.io", "registry.opentofu.org"])
+@pytest.mark.slow
 def test_the_guide_to_the_letter_from_a_fresh_clone(tf, account, written_by):
     """A clone has a lock file and a backend, and no .terraform."""
     project = OldProject(tf, "0.1.4")
@@ -250,6 +251,7 @@ def test_without_a_refresh_the_plan_reads_what_old_state_lacks(tf, account):
     assert account.writes() == []
 
 
+@pytest.mark.slow
 def test_a_plan_that_cannot_read_the_live_value_does_not_guess(tf, account):
     project = OldProject(tf, "0.1.3")
     replace_provider(tf, project)

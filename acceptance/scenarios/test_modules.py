@@ -48,6 +48,7 @@ def test_the_mock_data_serves_the_readme_and_every_resource(tf, account):
     assert account.requests() == []
 
 
+@pytest.mark.slow
 def test_the_readmes_example_is_safe_to_change(tf, account):
     account.be_strict()
     (tf.path / "versions.tf.json").unlink()
@@ -97,6 +98,7 @@ def test_the_production_module(tf, account):
     assert account.names() == set()
 
 
+@pytest.mark.slow
 def test_the_guides_recipe_for_leaked_pools(tf, account):
     guide = (ROOT / "docs/guides/teams.md").read_text().partition("leaked pools\n")[2]
     listing, commands = re.findall(r"```\w+\n(.*?)```", guide, re.S)

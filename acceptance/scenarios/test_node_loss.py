@@ -20,6 +20,7 @@ def running(tf, **config):
 
 
 @pytest.mark.clis("terraform", "tofu", "terraform-oldest")
+@pytest.mark.slow
 def test_a_keyed_pool_that_would_be_deleted_first(tf, account, fast):
     fast(10)
     tf.write(STRICT)
@@ -89,6 +90,7 @@ def test_a_rename_with_no_moved_block_ends_with_a_pool(tf, account, fast, old, n
         assert said == ""
 
 
+@pytest.mark.slow
 def test_the_ways_out_of_a_rename_that_was_refused(tf, account, fast):
     fast(10)
     running(tf, spotnodepool=THREE)

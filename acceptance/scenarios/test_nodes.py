@@ -81,6 +81,7 @@ def test_the_token_goes_only_to_a_verified_cluster(tf, account, fast, switches, 
     assert cluster_requests(account) == []
 
 
+@pytest.mark.slow
 def test_no_wait_trusts_the_status_from_before_its_write(tf, account, fast):
     brief = WAIT | {"timeouts": {"update": "2m"}}
     config = fleet(
@@ -137,6 +138,7 @@ def test_a_node_counts_once_it_can_take_pods(
     tf.converge()
 
 
+@pytest.mark.slow
 def test_an_edit_waits_only_for_the_nodes_that_it_needs(tf, account, fast):
     fast(20)
     account.add_cloudspace()
@@ -183,6 +185,7 @@ class Workloads(Pods):
 
 
 @pytest.mark.parametrize("kind", ["ondemandnodepool", "autopilotnodepool"])
+@pytest.mark.slow
 def test_a_drain_honours_budgets_and_puts_things_back(tf, account, fast, kind):
     fast(30)
     workloads = Workloads(tf, kind)

@@ -36,6 +36,7 @@ def ten_at_a_time(function, items):
 
 @pytest.mark.parametrize("match", ["/namespaces/", "oauth"])
 @pytest.mark.parametrize("count", [200, 2000])
+@pytest.mark.slow
 def test_an_outage_costs_the_same_whatever_the_fleet(quick, account, match, count):
     account.inject({"kind": "error-page", "match": match})
     errors = ten_at_a_time(lambda n: refresh(quick, f"pool-{n}"), range(count))

@@ -235,6 +235,7 @@ def test_status_is_unknown_in_an_update_and_cost_is_known(tf, account):
     assert [tf.state(f"spot_{kind}.x")["won_count"] for kind in BIDDERS] == [3, 3]
 
 
+@pytest.mark.slow
 def test_create_before_destroy(tf, account, fast):
     early = {"lifecycle": {"create_before_destroy": True}}
     config = fleet(**dict.fromkeys([*NODE_POOLS, "vmpool"], early))

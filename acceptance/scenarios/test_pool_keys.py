@@ -14,6 +14,7 @@ KEYS = {kind: {"key": f"My_{kind}.1"} for kind in POOLS}
 ANNOTATION = "terraform-provider-spot/key"
 
 
+@pytest.mark.slow
 def test_a_key_is_added_changed_and_removed_in_place(tf, account):
     tf.configure(**fleet())
     tf.apply()
@@ -105,6 +106,7 @@ def test_lost_state_and_a_new_class_are_not_taken_for_a_rollout(tf, account, fas
     assert tf.tracked() == account.names()
 
 
+@pytest.mark.slow
 def test_another_workspaces_pool_is_left_alone(cli, account, tmp_path):
     account.add_cloudspace()
     theirs, ours = (Workspace(cli, tmp_path / name, account) for name in "ab")

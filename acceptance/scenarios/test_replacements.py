@@ -18,6 +18,7 @@ def refused(tf, *arguments):
     return run
 
 
+@pytest.mark.slow
 def test_a_new_pool_that_spot_would_refuse(tf, account):
     tf.configure(**fleet())
     tf.converge()
@@ -49,6 +50,7 @@ def test_where_it_cannot_be_sure_it_counts_the_nodes(tf, account, fast):
     tf.run("plan").says("could not be read, so Spot may refuse the new pool", "with its 2 nodes")
 
 
+@pytest.mark.slow
 def test_a_new_pool_that_its_neighbours_stand_in_the_way_of(tf, account, fast):
     bounds = {"autoscaling": {"min_nodes": 1, "max_nodes": 3}}
     config = fleet(spotnodepool=bounds, ondemandnodepool={"key": "k"})
@@ -143,6 +145,7 @@ def test_a_pool_with_no_dependency_on_its_cloudspace_gets_a_warning(tf, account)
     refused(tf).says("Deletion protection is on")
 
 
+@pytest.mark.slow
 def test_a_keys_description_replaces_nothing(tf, account):
     tf.configure(**fleet(vmsshkey={"description": "old"}))
     tf.apply()

@@ -49,6 +49,7 @@ def test_a_patch_that_is_answered_without_the_object_is_read_back(tf, account, b
     assert account.patches() == [{"spec": {"bidPrice": "0.02"}}]
 
 
+@pytest.mark.slow
 def test_a_delete_that_is_not_carried_out_is_sent_again(tf, account, fast):
     account.add_cloudspace()
     tf.configure(spotnodepool=POOL | {"timeouts": {"delete": "1m"}})

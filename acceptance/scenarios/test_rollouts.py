@@ -32,6 +32,7 @@ def running_pool(tf, size, **more):
 
 @EACH_SIZE
 @pytest.mark.clis("terraform", "tofu", "terraform-oldest")
+@pytest.mark.slow
 def test_the_count_of_ready_nodes_never_falls(tf, account, size):
     pool, watch = running_pool(tf, size)
     account.switch(delay=0.3)
@@ -139,6 +140,7 @@ def test_a_refused_handover_gives_the_autoscaling_back(tf, account):
 
 
 @pytest.mark.parametrize("kind", ["ondemandnodepool", "vmpool"])
+@pytest.mark.slow
 def test_without_a_key_a_failed_successor_goes_too(tf, account, fast, kind):
     parents = {name: FLEET[name] for name in ("cloudspace", "vmsshkey", "vmcloudspace")}
     waits = {"wait_until_ready": True} if kind == "vmpool" else {"wait_for_nodes": True}

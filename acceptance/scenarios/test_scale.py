@@ -38,6 +38,7 @@ def test_a_small_configuration_in_a_large_organisation_stays_cheap(tf, account):
         assert pool_reads(account) == (count, most_pages)
 
 
+@pytest.mark.slow
 def test_what_a_list_lacks_is_asked_for_by_name(tf, account):
     names = adopt_fleet(tf, 20)
     account.inject(
@@ -70,6 +71,7 @@ def test_nothing_cached_is_served_after_a_write(plugin, account):
     assert bid_of(names[5]) == "0.5"
 
 
+@pytest.mark.slow
 def test_an_update_is_one_write_and_the_reads_that_it_needs(tf, account):
     def requests_for(**changes):
         tf.configure(**fleet(**changes))

@@ -12,6 +12,7 @@ def polls(account, path):
     return len(account.requests("GET", path))
 
 
+@pytest.mark.slow
 def test_an_hour_of_provisioning_through_an_error_phase_and_an_outage(tf, account, fast):
     fast(2000)
     account.switch(held="provisioning", provisioning_phase="Error")
@@ -153,6 +154,7 @@ def test_a_parent_that_never_comes_is_named(tf, account, fast):
 
 
 @pytest.mark.parametrize("kind", ["cloudspace", "vmsshkey"])
+@pytest.mark.slow
 def test_a_create_waits_out_a_namesake_that_is_being_deleted(tf, account, fast, kind):
     fast(10)
     tf.configure(**{kind: FLEET[kind]})
