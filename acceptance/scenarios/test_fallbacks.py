@@ -235,6 +235,29 @@ def test_the_new_pool_is_outbid_in_mid_drain(tf, account, cluster, fast, extra):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("extra", [FALLBACKS, {}], ids=["fallbacks", "none"])
+def test_no_pod_is_evicted_for_a_pool_that_is_outbid_as_it_is_promoted(tf, account, cluster, extra):
+    """The reply to that write is the first to show the loss."""
+    tf.configure(nodegroup=GROUP | {"server_class": THIRD})
+    tf.apply()
+    run_web(cluster)
+    tf.configure(nodegroup=GROUP | (extra or {"timeouts": {"update": "90s"}}))
+    account.forget_requests()
+    account.inject({"kind": "slow", "match": "PATCH .*nodepools", "times": 1, "seconds": 2})
+    running = tf.start("apply")
+    eventually(lambda: any(each["fault"] for each in account.requests()))
+    outbid(account, MEDIUM)
+    run = tf.finish(running, [0 if extra else 1])
+    assert len(cluster.evicted()) == (3 if extra else 0)
+    if not extra:
+        run.says("had won 0 of 3")
+        assert cluster.fewest() == {"web": 3} and cluster.out_of_service() == (0, 0)
+        tf.configure(nodegroup=GROUP | FALLBACKS)
+    tf.converge()
+    assert_finished(cluster, LARGE)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [*DISTURBANCES, "market"])
 def test_a_fallback_disturbed_at_any_request(tf, account, cluster, kind, request, record_property):
     """A rotation whose first choice loses. For "market", the second loses too, at that request.

@@ -257,6 +257,8 @@ static bool drain_or_move_on(execution *work, spot_step step) {
         moves_on = spot_load_live(&successor).status == SPOT_OK &&
                    spot_how_outbid(&successor, successor.live, false);
     }
+    /* Otherwise the next step would be this drain again. */
+    if (moves_on) group->seen[step.other].can_take_pods = false;
     spot_pass_on(group->op.call, &trial, !moves_on, NULL);
     return is_drained || moves_on;
 }

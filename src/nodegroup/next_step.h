@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* With this many pools, a group gives one up before it makes another, if it safely can. */
 enum { SPOT_MOST_POOLS = 3 };
@@ -21,8 +22,9 @@ typedef struct {
     bool matches;     /* It has the chosen class and type, and the rotation_trigger. */
     bool needs_patch; /* It matches, but its bid, count, bounds or node metadata do not. */
     bool autoscales, has_servers;
-    /* These three are what this run has seen or done. */
+    /* The rest is what this run has seen or done. */
     bool can_take_pods, is_drained, lacks_nodes;
+    int64_t most_servers;
 } spot_seen_pool;
 
 typedef struct {

@@ -97,9 +97,12 @@ static spot_seen_pool seen_of(const spot_group *group, const spot_op *pool) {
     seen.autoscales = spot_autoscales(pool->live);
     int64_t held = spot_servers_held(pool->live);
     seen.has_servers = held > 0;
-    /* The market can take a new pool's servers back while the old one is being drained. */
-    if (is_same && held < spot_servers_held(group->pools[at].live) &&
-        held < spot_servers_wanted(pool->live))
+    /* The market can take a new pool's servers back at any step, and the reply to a write may be
+     * the first to show it. So the count is compared with the most so far, not with the last. */
+    int64_t after_last_step = is_same ? spot_servers_held(group->pools[at].live) : 0;
+    if (after_last_step > seen.most_servers) seen.most_servers = after_last_step;
+    if (held > seen.most_servers) seen.most_servers = held;
+    if (held < seen.most_servers && held < spot_servers_wanted(pool->live))
         seen.can_take_pods = false;
     return seen;
 }
