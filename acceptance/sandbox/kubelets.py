@@ -39,6 +39,7 @@ class Kubelets:
         self._due: list[tuple[float, int, Callable[[], object]]] = []
         self._order = itertools.count()
         self._alive: set[str] = set()
+        self._removed: set[str] = set()
         self._pods: dict[str, dict[str, Json]] = defaultdict(dict)  # By node, and then by uid.
         self._begun: set[tuple[str, str]] = set()
         self._available: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -52,12 +53,14 @@ class Kubelets:
     def set_alive(self, node: str, is_alive: bool) -> None:
         with self._changed:
             (self._alive.add if is_alive else self._alive.discard)(node)
+            self._removed.discard(node)
             for pod in list(self._pods[node].values()):
                 self._see(pod)
 
     def remove(self, node: str) -> None:
         with self._changed:
             self.set_alive(node, False)
+            self._removed.add(node)
             for pod in self._pods[node].values():
                 owners = pod["metadata"].get("ownerReferences", [])
                 if _is_running(pod) and not any(each["kind"] == "DaemonSet" for each in owners):
@@ -86,6 +89,8 @@ class Kubelets:
             self._pods[node].pop(metadata["uid"], None)
         elif node:
             self._pods[node][metadata["uid"]] = pod
+        if node in self._removed and not is_deleted:  # It was bound just as its node went.
+            self._later(0, "collect", pod, self._delete)
         if not is_served:
             return
         annotations = metadata.get("annotations", {})
