@@ -112,6 +112,17 @@ def test_a_pool_of_no_servers(tf, account, prod, before, after, phrase):
     assert account.pools() == set()
 
 
+def test_only_a_keyed_replacement_inherits_a_count_of_zero(tf, account, prod):
+    uncounted = POOL | {"desired_server_count": None}
+    tf.configure(spotnodepool=uncounted | {"key": "k", "desired_server_count": 0})
+    tf.apply()
+    tf.configure(spotnodepool=uncounted | {"key": "k", "server_class": LARGE})
+    tf.fails("plan").says("Error: Spot refuses a pool of no servers")
+    tf.configure(spotnodepool=uncounted | {"server_class": LARGE})
+    assert "no servers" not in tf.converge().says("1 added, 0 changed, 1 destroyed").text
+    assert account.only("spotnodepools")["spec"]["desired"] == 1
+
+
 def test_a_vm_pool_of_no_servers_is_not_sent_to_a_node_group(tf, account):
     parents = {kind: FLEET[kind] for kind in ("vmsshkey", "vmcloudspace")}
     tf.configure(**parents, vmpool=FLEET["vmpool"])

@@ -30,10 +30,17 @@ static bool has_count_of_zero(const spot_op *op, const tf_value *state) {
            tf_is_null(spot_get_if_declared(op, state, "autoscaling"));
 }
 
+/* The plan shows the old pool's count, which only a pool with a key inherits. */
+static bool gets_default_count(const spot_op *op, const tf_change *change) {
+    return op->plan.replaces && tf_is_null(tf_get(change->config, "desired_server_count")) &&
+           tf_is_null(spot_get_if_declared(op, change->config, "key"));
+}
+
 static void check_plan(spot_op *op, const tf_change *change) {
     if (op->plan.type == SPOT_PLAN_REPLACE_AGAIN) return;
     const tf_value *kept = op->plan.replaces ? &tf_null : change->prior;
-    if (has_count_of_zero(op, change->planned) && !has_count_of_zero(op, kept))
+    if (has_count_of_zero(op, change->planned) && !has_count_of_zero(op, kept) &&
+        !gets_default_count(op, change))
         report(op, "desired_server_count", "a count of 0");
     if (has_no_minimum(op, change->planned) && !has_no_minimum(op, kept))
         report(op, "autoscaling", "a min_nodes that is 0 or left out");
