@@ -6,7 +6,12 @@ from sandbox.workloads import CLUSTER_LABEL, cluster_label
 
 from .account import eventually
 
-GROUPS = {"Pod": "/api/v1", "Job": "/apis/batch/v1", "PodDisruptionBudget": "/apis/policy/v1"}
+GROUPS = {
+    "Pod": "/api/v1",
+    "ConfigMap": "/api/v1",
+    "Job": "/apis/batch/v1",
+    "PodDisruptionBudget": "/apis/policy/v1",
+}
 EXCLUDED = "node.kubernetes.io/exclude-from-external-load-balancers"
 
 
@@ -47,6 +52,12 @@ class Cluster:
         kind, name = "PodDisruptionBudget", name or app
         self.create(kind, name, spec | {"selector": {"matchLabels": {"app": app}}})
         eventually(lambda: self.kube.call("GET", self.path(kind, name))["status"]["currentHealthy"])
+
+    def refuse_new_pods(self):
+        """With a security policy that no pod of `template` meets."""
+        labels = {"pod-security.kubernetes.io/enforce": "restricted"}
+        path = f"/api/v1/namespaces/{self.account.namespace}"
+        self.kube.call("PATCH", path, {"metadata": {"labels": labels}})
 
     def await_available(self, **counts):
         """From then on, `fewest` watches these."""

@@ -27,6 +27,14 @@ def apps(names):
     return [name.partition("-")[0] for name in names]
 
 
+def interrupt(tf, running, number=signal.SIGINT):
+    """Ends an apply after a few more rounds of its drains."""
+    rounds = len(tf.account.requests("GET", "/pods"))
+    eventually(lambda: len(tf.account.requests("GET", "/pods")) > rounds + 4)
+    os.killpg(running.pid, number)
+    return tf.finish(running, [1, -number])
+
+
 @pytest.mark.threads
 @pytest.mark.clis("terraform", "tofu")
 @pytest.mark.slow
@@ -59,20 +67,82 @@ def test_a_class_change_keeps_three_quarters_of_each_workload(tf, account, clust
     run.says(f"bare pods again: {account.namespace}/bare.", f"is gone: {account.namespace}/cache-")
 
 
-@pytest.mark.slow
-def test_two_pools_in_one_apply(tf, account, cluster, fast):
+@pytest.fixture
+def two_pools(tf, account, cluster, fast):
+    """Three nodes in each, with the rollouts of both configured."""
     fast(4)
     account.add_cloudspace()
     on_demand = {k: v for k, v in DRAINED.items() if k != "bid_price"} | {"key": "base"}
     tf.configure(spotnodepool=DRAINED, ondemandnodepool=on_demand)
     tf.apply()
+    tf.configure(spotnodepool=LARGER, ondemandnodepool=on_demand | {"server_class": LARGE})
+
+
+@pytest.mark.slow
+def test_two_pools_in_one_apply(tf, cluster, two_pools):
     cluster.run("web", 4)
     cluster.run("db", 4, "StatefulSet")
     cluster.await_available(web=4, db=4)
     assert len({each["spec"]["nodeName"].split("-")[1] for each in cluster.pods()}) == 2
-    tf.configure(spotnodepool=LARGER, ondemandnodepool=on_demand | {"server_class": LARGE})
     tf.converge()
     assert (cluster.fewest(), cluster.killed()) == ({"web": 3, "db": 3}, [])
+
+
+@pytest.mark.threads
+@pytest.mark.slow
+def test_two_drains_count_a_pod_that_an_operator_has_not_made_again(
+    tf, account, cluster, two_pools
+):
+    """The owner has no spec.replicas, so only the first drain can know that a pod is missing."""
+    made = cluster.kube.call("POST", cluster.path("ConfigMap"), {"metadata": {"name": "db"}})
+    owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "db", "controller": True}
+    owner["uid"] = made["metadata"]["uid"]
+    for number, node in enumerate(cluster.nodes()):
+        pod = cluster.template("db", nodeName=node["metadata"]["name"])
+        pod["metadata"] |= {"name": f"db-{number}", "ownerReferences": [owner]}
+        cluster.kube.call("POST", cluster.path("Pod"), pod)
+    cluster.await_available(db=6)
+    running = tf.start("apply")
+    eventually(lambda: cluster.out_of_service() == (6, 6))
+    interrupt(tf, running).says(f"a new pod of the ConfigMap {account.namespace}/db")
+    assert cluster.fewest() == {"db": 5}
+
+
+@pytest.mark.slow
+def test_a_replacement_that_is_never_made_costs_one_pod_in_all_tries(tf, account, cluster, pool):
+    cluster.run("web", 3)
+    cluster.run("db", 3, "StatefulSet")
+    cluster.await_available(web=3, db=3)
+    cluster.refuse_new_pods()
+    for number in (signal.SIGKILL, signal.SIGINT, signal.SIGINT):
+        run = interrupt(tf, tf.start("apply"), number)
+    run.says(f"Deployment {account.namespace}/web", f"StatefulSet {account.namespace}/db")
+    account.inject({"kind": "drop", "match": "/deployments/"})
+    interrupt(tf, tf.start("apply")).says(f"Deployment {account.namespace}/web could not be read")
+    assert cluster.fewest() == {"web": 2, "db": 2}
+
+
+@pytest.mark.slow
+def test_pods_that_were_missing_before_any_drain_are_not_waited_for(tf, account, cluster, pool):
+    cluster.run("web", 3)
+    cluster.run("db", 3, "StatefulSet")
+    cluster.await_available(web=3, db=3)
+    # db-3 never starts, so db-4 is never made. Nor is a fourth pod of web, which is refused.
+    template = {"metadata": cluster.template("db", start="never")["metadata"]}
+    spec = {"replicas": 5, "template": template}
+    spec["updateStrategy"] = {"type": "RollingUpdate", "rollingUpdate": {"partition": 3}}
+    cluster.kube.call("PATCH", cluster.path("StatefulSet", "db"), {"spec": spec})
+    eventually(lambda: len(cluster.pods()) == 7)
+    cluster.refuse_new_pods()
+    web = cluster.path("Deployment", "web")
+    cluster.kube.call("PATCH", web, {"spec": {"replicas": 4}})
+    eventually(lambda: "ReplicaFailure" in str(cluster.kube.call("GET", web)["status"]))
+    # The mark of a failed drain that began after all that.
+    node = cluster.nodes()[0]["metadata"]["name"]
+    marks = {"terraform-provider-spot/drained": "2100-01-01T00:00:00Z 2100-01-01T00:01:00Z"}
+    cluster.kube.call("PATCH", f"/api/v1/nodes/{node}", {"metadata": {"annotations": marks}})
+    interrupt(tf, tf.start("apply"))
+    assert sorted(apps(cluster.evicted())) == ["db", "web"]
 
 
 @pytest.mark.slow
@@ -159,11 +229,7 @@ def test_a_replacement_that_is_never_ready_costs_one_pod_in_all_tries(tf, accoun
     broken = {"template": {"metadata": cluster.template("web", start="never")["metadata"]}}
     cluster.kube.call("PATCH", cluster.path("ReplicaSet", replica_set), {"spec": broken})
     for number in (signal.SIGKILL, signal.SIGINT, signal.SIGINT):
-        account.forget_requests()
-        running = tf.start("apply")
-        eventually(lambda: len(account.requests("GET", "/pods")) > 4)
-        os.killpg(running.pid, number)
-        run = tf.finish(running, [1, -number])
+        run = interrupt(tf, tf.start("apply"), number)
     run.says(f"waiting for {account.namespace}/web-", "are uncordoned")
     assert cluster.fewest() == {"web": 2}
 

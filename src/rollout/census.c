@@ -14,7 +14,6 @@ typedef struct {
     tf_arena *arena, *scratch;
     const tf_value *nodes_by_name;
     const char *stuck_before;
-    spot_drain_span earlier;
     bool checks_fit;
     size_t capacity;
 } counting;
@@ -23,27 +22,42 @@ bool spot_is_kind(const spot_workload *workload, const char *kind) {
     return tf_text_equal(workload->owner.kind, kind);
 }
 
-static spot_workload *workload_for(spot_census *census, spot_reference owner) {
-    tf_arena *arena = census->arena;
-    if (!census->buckets) census->buckets = TF_NEW(arena, spot_workload *, BUCKETS);
+static spot_workload **bucket_of(spot_census *census, spot_reference owner) {
+    if (!census->buckets) census->buckets = TF_NEW(census->arena, spot_workload *, BUCKETS);
     size_t hash = 0;
     const char *const words[] = {owner.namespace, owner.name};
     for (size_t i = 0; i < TF_COUNT(words); i++)
         for (const char *at = words[i]; *at; at++)
             hash = (hash * 31 + (unsigned char)*at) % BUCKETS;
-    spot_workload *found = census->buckets[hash];
+    return &census->buckets[hash];
+}
+
+static spot_workload *find_workload(spot_census *census, spot_reference owner) {
+    spot_workload *found = *bucket_of(census, owner);
     while (found &&
            !(tf_text_equal(found->owner.name, owner.name) && spot_is_kind(found, owner.kind) &&
              tf_text_equal(found->owner.namespace, owner.namespace)))
         found = found->next_in_bucket;
+    return found;
+}
+
+static spot_workload *workload_for(spot_census *census, spot_reference owner) {
+    spot_workload *found = find_workload(census, owner);
     if (found) return found;
+    tf_arena *arena = census->arena;
+    spot_workload **bucket = bucket_of(census, owner);
     found = TF_NEW(arena, spot_workload, 1);
     *found = (spot_workload){
         .next = census->workloads,
-        .next_in_bucket = census->buckets[hash],
+        .next_in_bucket = *bucket,
         .owner = {tf_copy_text(arena, owner.api_version), tf_copy_text(arena, owner.kind),
                   tf_copy_text(arena, owner.namespace), tf_copy_text(arena, owner.name), NULL}};
-    return census->workloads = census->buckets[hash] = found;
+    return census->workloads = *bucket = found;
+}
+
+void spot_share_wanted(spot_census *census, const spot_workload *workload, int pods) {
+    spot_workload *shared = (pods ? workload_for : find_workload)(census->shared, workload->owner);
+    if (shared) shared->wanted = pods;
 }
 
 static bool has_empty_dir(const tf_value *pod) {
@@ -57,7 +71,7 @@ static void count_unready(counting *work, spot_workload *workload, const tf_valu
                           const char *made_at) {
     const tf_value *scheduled = spot_condition_of(pod, "PodScheduled");
     bool is_unschedulable = tf_text_equal(tf_text(tf_get(scheduled, "reason")), "Unschedulable");
-    bool is_replacement = spot_is_during(work->earlier, made_at);
+    bool is_replacement = spot_is_during(work->census->earlier, made_at);
     workload->now.unready++;
     workload->now.replacements += is_replacement;
     if (!is_replacement) return;
@@ -123,13 +137,19 @@ static int oldest_first(const void *a, const void *b) {
 }
 
 /* A workload's first sight sets what it should have. An earlier drain, or one that runs beside this
- * one, may have pods of it away already. */
-static void update_wanted(spot_workload *each, bool follows_a_drain) {
+ * one, may have pods of it away already, whose replacements may not have been made yet. */
+static void update_wanted(spot_census *census, spot_workload *each) {
     if (!each->is_known) {
+        bool follows_a_drain = census->earlier.from;
         int away = each->now.replacements;
         if (follows_a_drain && spot_is_kind(each, "StatefulSet")) away += each->now.terminating;
         each->wanted = each->now.ready + away;
         each->broken = each->now.unready - each->now.replacements;
+        const spot_workload *shared = find_workload(census->shared, each->owner);
+        if (shared && each->wanted < shared->wanted - each->broken)
+            each->wanted = shared->wanted - each->broken;
+        each->may_lack_pods = follows_a_drain && !(shared && shared->wanted) &&
+                              !spot_is_kind(each, "Pod") && !spot_is_kind(each, "Job");
         each->was_stranded_before = each->now.unschedulable;
         each->is_known = true;
     }
@@ -162,12 +182,12 @@ spot_result spot_take_census(spot_census *census, const spot_api *api, const spo
     spot_result result = spot_list_nodes(api, cluster, &tf_null);
     if (result.status != SPOT_OK) return result;
     census->nodes = result.body;
+    census->earlier = spot_earlier_drains(api->arena, census->nodes);
     counting work = {
         .census = census,
         .arena = api->arena,
         .scratch = tf_arena_new(),
         .stuck_before = tf_timestamp(api->arena, time(NULL) - tf_real_span(TF_MINUTE) / TF_SECOND),
-        .earlier = spot_earlier_drains(api->arena, census->nodes),
         .checks_fit = checks_fit};
     sort_nodes(&work, api, pool);
     result = work.nodes_by_name
@@ -178,6 +198,6 @@ spot_result spot_take_census(spot_census *census, const spot_api *api, const spo
     if (result.status != SPOT_OK) return result;
     if (census->pod_count) qsort(census->pods, census->pod_count, sizeof(spot_pod), oldest_first);
     for (spot_workload *each = census->workloads; each; each = each->next)
-        update_wanted(each, work.earlier.from);
+        update_wanted(census, each);
     return result;
 }

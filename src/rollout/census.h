@@ -23,6 +23,7 @@ typedef struct spot_workload {
     int broken; /* The pods that were not Ready to begin with. */
     int most_leaving, evicted, chosen;
     bool is_known, tolerates_cordon;
+    bool may_lack_pods; /* An earlier drain may have evicted one that has no replacement yet. */
     bool was_stranded_before; /* An earlier drain left it a pod that has no node. */
     bool is_stranded;         /* Its pods have nowhere to go, so none is waited for. */
     bool keeps_unready;       /* A budget holds a pod of its that is not Ready, which stays. */
@@ -43,13 +44,16 @@ typedef struct {
     bool is_terminating, is_stuck; /* Stuck is a minute past its time. */
 } spot_pod;
 
-typedef struct {
+typedef struct spot_census {
     tf_arena *arena; /* Owns the workloads. */
     spot_workload *workloads, **buckets;
+    /* What the cluster's drains want of workloads with pods away, under the turn's lock. */
+    struct spot_census *shared;
 
     /* From the last census, in the arena that it was given. */
     const tf_value *own_nodes, *other_nodes; /* The first maps names. The others can take pods. */
     const tf_value *nodes;
+    spot_drain_span earlier;
     spot_pod *pods; /* Oldest first. */
     size_t pod_count;
 } spot_census;
@@ -57,5 +61,7 @@ typedef struct {
 /* With `checks_fit`, it finds each pod's misfit. */
 spot_result spot_take_census(spot_census *census, const spot_api *api, const spot_cluster *cluster,
                              const tf_value *pool, bool checks_fit);
+/* Tells drains that begin later how many pods the workload should have. 0 withdraws that. */
+void spot_share_wanted(spot_census *census, const spot_workload *workload, int pods);
 
 bool spot_is_kind(const spot_workload *workload, const char *kind);

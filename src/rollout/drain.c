@@ -19,6 +19,11 @@
 
 typedef enum { WAITED, ADVANCED, FINISHED } round_end;
 
+typedef struct {
+    spot_cache_entry entry;
+    spot_census shared;
+} drain_turn;
+
 /* SPOT_NOT_FOUND if there is no cluster to drain: it is going, or was never up. */
 static spot_result open_cluster(spot_draining *drain, const spot_api *api) {
     if (drain->cluster.url) return spot_success(&tf_null);
@@ -100,13 +105,22 @@ static round_end run_round(spot_draining *drain, const spot_api *api) {
                            result.message);
         return WAITED;
     }
-    spot_follow_scaling(drain, api);
+    spot_follow_replicas(drain, api);
     if (!spot_check_replacements(drain, api)) return WAITED;
     spot_evictions next =
         spot_next_evictions(api->arena, &drain->census, drain->request->pace, drain->ignores_pace);
     /* A pod may have landed between the census and a cordon. */
     if (spot_evict(drain, api, next) || result.body->truth) return ADVANCED;
     return next.is_done ? FINISHED : WAITED;
+}
+
+/* An evicted pod can be gone before its replacement is made, and then no list shows it. */
+static void share_pods_away(spot_census *census) {
+    for (const spot_workload *each = census->workloads; each; each = each->next) {
+        if (!each->evicted && !each->chosen) continue;
+        bool has_pods_away = !spot_is_kind(each, "Pod") && (each->chosen || spot_pods_away(each));
+        spot_share_wanted(census, each, has_pods_away ? each->wanted + each->broken : 0);
+    }
 }
 
 /* Drains of one cluster take turns, so that each counts the pods that the other has just evicted.
@@ -116,12 +130,14 @@ static round_end take_turn(spot_draining *drain, const spot_api *api) {
     spot_result result = open_cluster(drain, &brief);
     if (result.status == SPOT_NOT_FOUND) return FINISHED;
     if (result.status != SPOT_OK) return lose_sight(drain, api, result);
-    spot_cache_entry *turn =
-        spot_cache_entry_of(api->client, "drain", drain->cluster.url, sizeof *turn);
-    if (!spot_lock_by_deadline(&turn->lock, api))
+    drain_turn *turn = spot_cache_entry_of(api->client, "drain", drain->cluster.url, sizeof *turn);
+    if (!spot_lock_by_deadline(&turn->entry.lock, api))
         return lose_sight(drain, api, spot_lock_timed_out());
+    if (!turn->shared.arena) turn->shared.arena = spot_cache_entry_clear(&turn->entry);
+    drain->census.shared = &turn->shared;
     round_end end = run_round(drain, api);
-    spot_deadline_unlock(&turn->lock);
+    share_pods_away(&drain->census);
+    spot_deadline_unlock(&turn->entry.lock);
     return end;
 }
 

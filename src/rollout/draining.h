@@ -47,8 +47,9 @@ void spot_check_for_teardown(spot_draining *drain, const spot_api *api);
 /* After a round: ends a drain that has stalled, or with `force` takes away what holds it up. */
 void spot_check_for_stall(spot_draining *drain, bool has_advanced, const char *how_far);
 
-/* Lowers what is wanted of workloads that were scaled down or deleted. */
-void spot_follow_scaling(spot_draining *drain, const spot_api *api);
+/* Lowers what is wanted of workloads that were scaled down or deleted, and raises it for those
+ * that lack a pod which an earlier drain may have evicted. */
+void spot_follow_replicas(spot_draining *drain, const spot_api *api);
 /* Returns how many were evicted. It may end the drain. */
 size_t spot_evict(spot_draining *drain, const spot_api *api, spot_evictions next);
 /* Such as "still ran 2 pods: a/b (terminating), a/c". */

@@ -6,47 +6,8 @@
 
 typedef struct {
     const spot_draining *drain;
-    spot_workload **workloads;
     const spot_pod **pods;
 } requests;
-
-static spot_result read_replicas(const spot_api *api, size_t index, void *context) {
-    const requests *work = context;
-    spot_api brief = spot_limited(api, 5 * TF_SECOND);
-    return spot_read_replicas(&brief, &work->drain->cluster, work->workloads[index]->owner);
-}
-
-/* Its pods usually account for what it lacks, so most workloads are never read. */
-static bool is_due_for_a_read(spot_workload *each) {
-    if (!spot_pods_away(each) || spot_is_kind(each, "Job")) {
-        each->read_at = 0;
-        return false;
-    }
-    if (!each->read_at) each->read_at = tf_now();
-    bool lacks_pods = each->now.ready + each->now.unready + each->now.terminating < each->wanted;
-    return tf_now() - each->read_at >= (lacks_pods ? 1 : 30) * TF_SECOND;
-}
-
-void spot_follow_scaling(spot_draining *drain, const spot_api *api) {
-    size_t all = 0, count = 0;
-    for (const spot_workload *each = drain->census.workloads; each; each = each->next) all++;
-    requests work = {.drain = drain, .workloads = TF_NEW(api->arena, spot_workload *, all)};
-    for (spot_workload *each = drain->census.workloads; each; each = each->next)
-        if (is_due_for_a_read(each)) work.workloads[count++] = each;
-    const spot_result *results =
-        spot_send_batch(&drain->throttle, api, count, read_replicas, &work);
-    for (size_t i = 0; i < count; i++) {
-        spot_workload *each = work.workloads[i];
-        int64_t replicas = 0;
-        each->read_at = tf_now();
-        if (results[i].status != SPOT_NOT_FOUND &&
-            !(results[i].status == SPOT_OK && tf_as_integer(&replicas, results[i].body)))
-            continue;
-        int still_broken = each->now.unready - each->now.replacements;
-        replicas -= each->broken < still_broken ? each->broken : still_broken;
-        if (replicas < each->wanted) each->wanted = replicas > 0 ? (int)replicas : 0;
-    }
-}
 
 static spot_result remove_pod(const spot_api *api, size_t index, void *context) {
     const requests *work = context;

@@ -49,6 +49,7 @@ static bool may_evict(const spot_pod *pod, spot_pace pace) {
     const spot_workload *workload = pod->workload;
     if (workload->chosen >= evictions_left(workload)) return false;
     if (!pod->is_ready || workload->is_stranded) return true;
+    if (workload->may_lack_pods) return false;
     int most_away =
         pace.count ? pace.count
                    : workload->wanted * (pace.percent ? pace.percent : MOST_AWAY_PERCENT) / 100;

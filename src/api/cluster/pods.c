@@ -43,7 +43,7 @@ bool spot_needs_no_eviction(const tf_value *pod, spot_reference owner) {
            spot_annotation_of(pod, "kubernetes.io/config.mirror");
 }
 
-spot_result spot_read_replicas(const spot_api *api, const spot_cluster *cluster,
+spot_result spot_read_workload(const spot_api *api, const spot_cluster *cluster,
                                spot_reference workload) {
     char *plural = tf_format(api->arena, "%ss", workload.kind);
     for (char *at = plural; *at; at++) *at = (char)tolower((unsigned char)*at);
@@ -58,8 +58,7 @@ spot_result spot_read_replicas(const spot_api *api, const spot_cluster *cluster,
                                   .namespace = workload.namespace,
                                   .cluster = cluster,
                                   .api_version = slash ? workload.api_version : NULL};
-    spot_result result = spot_get(api, collection, workload.name);
-    return result.status == SPOT_OK ? spot_success(tf_dig(result.body, "spec.replicas")) : result;
+    return spot_get(api, collection, workload.name);
 }
 
 spot_result spot_remove_pod(const spot_api *api, const spot_cluster *cluster, spot_reference pod,

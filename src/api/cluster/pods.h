@@ -14,8 +14,8 @@ spot_reference spot_reference_to_pod(tf_arena *arena, const tf_value *pod);
 spot_reference spot_workload_of(tf_arena *arena, const tf_value *pod);
 /* `owner` is its spot_workload_of. */
 bool spot_needs_no_eviction(const tf_value *pod, spot_reference owner);
-/* The body is the workload's spec.replicas, or null. SPOT_NOT_FOUND if it has been deleted. */
-spot_result spot_read_replicas(const spot_api *api, const spot_cluster *cluster,
+/* SPOT_NOT_FOUND if it has been deleted. */
+spot_result spot_read_workload(const spot_api *api, const spot_cluster *cluster,
                                spot_reference workload);
 
 typedef enum { SPOT_EVICT, SPOT_DELETE, SPOT_DELETE_AT_ONCE } spot_removal;
