@@ -8,7 +8,7 @@
 # shellcheck source=scripts/lib/static.sh
 . "$ROOT/scripts/lib/static.sh"
 
-compile() {
+configure() {
   local variant=$1 tree=$ROOT/build/$1
   shift
   need_c_libraries
@@ -17,7 +17,11 @@ compile() {
   [ "$(cat "$tree/.options" 2>/dev/null)" = "$ROOT $*" ] || rm -rf "$tree"
   quietly cmake -S "$ROOT" -B "$tree" -G Ninja "$@"
   echo "$ROOT $*" >"$tree/.options"
-  quietly cmake --build "$tree"
+}
+
+compile() {
+  configure "$@"
+  quietly cmake --build "$ROOT/build/$1"
 }
 
 # Leaves build/static/terraform-provider-spot, linked with the machine's libraries.

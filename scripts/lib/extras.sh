@@ -16,7 +16,8 @@ need_go_tools() {
   [ ! -e "$GO_TOOLS/.complete" ] || return 0
   need_go
   say "Building $name with Go; the first time takes some minutes"
-  quietly "$GO" -C "$module" build -buildvcs=false "$@" -o "$GO_TOOLS/" tool
+  # They are built for far longer than they run, so the compiler does no inlining or debug info.
+  GOGC=400 quietly "$GO" -C "$module" build -buildvcs=false -gcflags='all=-l -dwarf=false' "$@" -o "$GO_TOOLS/" tool
   touch "$GO_TOOLS/.complete"
 }
 

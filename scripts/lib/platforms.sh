@@ -35,6 +35,23 @@ tidy_platform_file() {
     -isystem "$STATIC_PREFIX/include" -I "$ROOT/tfplugin6" -I "$ROOT/tfplugin6/include" -DNOGDI
 }
 
+# Compiles every file for Windows, and links nothing. That needs only the libraries' headers, so it
+# takes the machine's: building the libraries takes ten minutes.
+compile_for_windows() {
+  local prefix=$ROOT/build/windows-headers header
+  need_c_libraries
+  need_zig
+  write_zig_wrappers "$prefix/bin" x86_64-windows-gnu
+  rm -rf "$prefix/include"
+  mkdir "$prefix/include"
+  for header in /usr/include{,/"$(gcc -dumpmachine)"}/{cjson,curl,grpc,msgpack,msgpack.h,openssl,protobuf-c,yaml.h}; do
+    [ ! -e "$header" ] || cp -rs "$header" "$prefix/include"
+  done
+  configure windows-objects --toolchain "$ROOT/scripts/lib/cross/toolchain.cmake" -DCROSS_SYSTEM=Windows \
+    -DCROSS_TOOLS="$prefix/bin" -DSPOT_STATIC_PREFIX="$prefix" -DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=Debug
+  quietly cmake --build "$ROOT/build/windows-objects" --target tfplugin6 spot_provider "$ROOT/src/main.c^"
+}
+
 unit_test_under_wine() {
   need_cross_libraries windows_amd64
   # The prefix is new in each run, so the emulator is found through the environment.
