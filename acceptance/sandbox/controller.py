@@ -19,19 +19,23 @@ from .simulation import Simulation
 class Controller:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway, self._kube = gateway, gateway.kube
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
         self._mirror: dict[tuple[str, str], dict[str, Json]] = defaultdict(dict)
         self._dirty: set[str] = set()
+        self._running: set[str] = set()
         self._first_asked: dict[str, float] = {}
         self._one_pass: dict[str, threading.Lock] = {}  # By namespace.
+        gateway.settle = self.settle
         for plural in KINDS:
             threading.Thread(target=self._watch, args=(plural,), daemon=True).start()
-        threading.Thread(target=self._run, daemon=True).start()
 
     def wake(self, namespace: str) -> None:
-        with self._changed:
+        with self._lock:
             self._dirty.add(namespace)
-            self._changed.notify()
+            # Each has its own thread, so that a large organisation keeps no other waiting.
+            if namespace not in self._running:
+                self._running.add(namespace)
+                threading.Thread(target=self._run, args=(namespace,), daemon=True).start()
 
     def settle(self, namespace: str) -> None:
         """Returns once there is nothing more to do now, so that tests need not sleep."""
@@ -43,7 +47,7 @@ class Controller:
             while True:
                 # This etcd is too old for a watch to send the objects that are already there.
                 listing = self._kube.call("GET", f"{API}/{plural}")
-                with self._changed:
+                with self._lock:
                     for key in [key for key in self._mirror if key[1] == plural]:
                         del self._mirror[key]
                     for item in listing["items"]:
@@ -55,30 +59,31 @@ class Controller:
 
     def _record(self, plural: str, change: str, item: Json) -> None:
         namespace, name = item["metadata"]["namespace"], item["metadata"]["name"]
-        with self._changed:
+        with self._lock:
             self._mirror[namespace, plural][name] = item
             if change == "DELETED":
                 del self._mirror[namespace, plural][name]
             self.wake(namespace)
 
-    def _run(self) -> None:
+    def _run(self, namespace: str) -> None:
         while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._dirty)
-                namespaces, self._dirty = self._dirty, set()
-            for namespace in namespaces:
-                try:
-                    self._reconcile(namespace, fresh=False)
-                except (OSError, HTTPException):
+            with self._lock:
+                if namespace not in self._dirty:
+                    self._running.remove(namespace)
                     return
-                except Exception:  # One organisation's odd object must not stop the others.
-                    traceback.print_exc()
+                self._dirty.remove(namespace)
+            try:
+                self._reconcile(namespace, fresh=False)
+            except (OSError, HTTPException):
+                return
+            except Exception:  # An odd object must not stop the later passes.
+                traceback.print_exc()
             time.sleep(0.02)  # Lets the watches catch up with these writes.
 
     def _objects(self, namespace: str, fresh: bool) -> dict[str, list[Json]]:
         if fresh:
             return {p: self._kube.call("GET", path_of(namespace, p))["items"] for p in KINDS}
-        with self._changed:
+        with self._lock:
             return {p: list(self._mirror[namespace, p].values()) for p in KINDS}
 
     def _reconcile(self, namespace: str, fresh: bool) -> bool:
@@ -96,10 +101,11 @@ class Controller:
 
         endpoint = self._gateway.cluster.url.removeprefix("https://")
         with self._one_pass.setdefault(namespace, threading.Lock()):
-            objects = self._objects(namespace, fresh)
+            is_always_fresh = org.switches.acts_at_once
+            objects = self._objects(namespace, fresh or is_always_fresh)
             simulation = Simulation(org, objects, endpoint, is_due)
-            # Only the mirror moves strictly forward, so only it may take nodes away.
-            if not fresh:
+            # Nodes follow one source, since a mirror that is behind would take new ones away.
+            if is_always_fresh or not fresh:
                 switches = org.switches
                 org.nodes.follow(
                     objects,
@@ -113,7 +119,7 @@ class Controller:
                 )
                 if org.runs_workloads:
                     self._gateway.workloads.follow(org)
-            # A large organisation must not keep the others waiting. Its writes wake it again.
+            # A short pass soon sees a changed switch. Its writes wake it again.
             writes = list(islice(simulation.writes(), None if fresh else 40))
             for write in writes:
                 try:

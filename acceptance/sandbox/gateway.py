@@ -51,6 +51,8 @@ def _organizations(org: Organization, request: Request) -> Reply:
 
 
 class Gateway:
+    settle: Callable[[str], None]  # The controller's, once that has started.
+
     def __init__(self, kube: Kube, directory: Path, workloads: WorkloadCluster) -> None:
         self.kube, self.workloads = kube, workloads
         self.organizations: dict[str, Organization] = {}  # By namespace.
@@ -144,7 +146,10 @@ class Gateway:
             rf"{AUTH_API}/cloudspaces/([^/]+)/generate-kubeconfig", request.path
         ):
             return self._kubeconfig(org, found[1]) if "GET" in routes else no_route()
-        return objects_api.serve(self.kube, org, request)
+        reply = objects_api.serve(self.kube, org, request)
+        if org.switches.acts_at_once and request.method != "GET":
+            self.settle(org.namespace)
+        return reply
 
     def _kubeconfig(self, org: Organization, name: str) -> Reply:
         cloudspace = self.kube.find(path_of(org.namespace, "cloudspaces", name)) or {}

@@ -63,6 +63,7 @@ class Switches:
     supplies_wrong_ca: bool = False
     provisioning_phase: str = "Provisioning"
     delay: float = 0  # Seconds that provisioning, an auction, a node's joining or a deletion takes.
+    acts_at_once: bool = False  # A write is answered only once the simulation has followed it.
     autoscaler_demand: int | None = None
     class_changes: Json = field(default_factory=dict)  # A merge patch for each; null retires it.
     page_size: int | None = None

@@ -29,6 +29,12 @@ def cloudspace(account, fast):
     account.add_cloudspace()
 
 
+@pytest.fixture
+def punctual(account):
+    """A short fallback_after is seconds here, and a busy sandbox must not miss it."""
+    account.switch(acts_at_once=True)
+
+
 def serving(account):
     return the_pool(account)["spec"]["serverClass"]
 
@@ -124,7 +130,7 @@ def test_a_higher_bid_on_the_same_class_is_a_patch(tf, account):
 
 
 @pytest.mark.slow
-def test_choices_that_do_not_fill_are_left_after_a_time_and_drained(tf, account):
+def test_choices_that_do_not_fill_are_left_after_a_time_and_drained(tf, account, punctual):
     account.switch(capacity={MEDIUM: 1}, held_classes=[LARGE])
     tf.configure(nodegroup=GROUP | FALLBACKS | HASTY)
     tf.converge().says('had won 1 of 3 (status "Partial")', "had 0 of 3 nodes Ready")
@@ -132,7 +138,7 @@ def test_choices_that_do_not_fill_are_left_after_a_time_and_drained(tf, account)
 
 
 @pytest.mark.slow
-def test_a_choice_whose_nodes_come_late_is_taken_after_all(tf, account):
+def test_a_choice_whose_nodes_come_late_is_taken_after_all(tf, account, punctual):
     account.switch(held_classes=[MEDIUM, LARGE])
     tf.configure(nodegroup=GROUP | HASTY | {"fallbacks": [SECOND]})
     running = tf.start("apply")
@@ -144,7 +150,7 @@ def test_a_choice_whose_nodes_come_late_is_taken_after_all(tf, account):
 
 
 @pytest.mark.slow
-def test_a_pool_that_stays_short_gives_way(tf, account):
+def test_a_pool_that_stays_short_gives_way(tf, account, punctual):
     tf.configure(nodegroup=GROUP | FALLBACKS)
     tf.apply()
     account.switch(dead_nodes=[account.nodes()[0]["metadata"]["name"]])
@@ -161,7 +167,7 @@ def test_a_pool_that_stays_short_gives_way(tf, account):
 
 
 @pytest.mark.slow
-def test_if_no_choice_fills_it_keeps_its_nodes_and_says_why(tf, account):
+def test_if_no_choice_fills_it_keeps_its_nodes_and_says_why(tf, account, punctual):
     tf.configure(nodegroup=GROUP | FALLBACKS | HASTY)
     tf.apply()
     before = account.pools()
