@@ -4,6 +4,7 @@
 #include "api/spot/pools.h"
 #include "engine/patch.h"
 #include "engine/record.h"
+#include "features/replacement/key_holders.h"
 #include "features/replacement/pool_key.h"
 #include "nodegroup/choices.h"
 #include "nodegroup/pool_spec.h"
@@ -162,14 +163,9 @@ spot_result spot_find_stranger(const spot_group *group, const char *key) {
     spot_result pools = spot_pools_of(&op->api, spot_parents_of(op), group->cloudspace);
     for (size_t i = 0; pools.status == SPOT_OK && i < pools.body->count; i++) {
         const tf_value *listed = pools.body->items[i].value;
-        if (!tf_text_equal(spot_key_of(listed), key) || index_of(group, spot_name_of(listed)) >= 0)
-            continue;
-        spot_collection collection = {.plural = tf_get(listed, "plural")->text,
-                                      .namespace = op->namespace};
-        spot_result pool = spot_get(&op->api, collection, spot_name_of(listed));
-        if (pool.status != SPOT_OK && !spot_is_gone(pool)) return pool;
-        if (tf_text_equal(spot_key_of(pool.body), key) && !spot_is_being_deleted(pool.body))
-            return spot_success(listed);
+        if (index_of(group, spot_name_of(listed)) >= 0) continue;
+        spot_result holder = spot_confirm_key_holder(op, listed, key);
+        if (holder.status != SPOT_OK || !tf_is_null(holder.body)) return holder;
     }
     return pools.status == SPOT_OK ? spot_success(&tf_null) : pools;
 }

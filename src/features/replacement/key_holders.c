@@ -44,7 +44,20 @@ static bool is_of_this_kind(const spot_op *op, const tf_value *pool) {
     return tf_text_equal(tf_get(pool, "plural")->text, op->kind->plural);
 }
 
-/* The other pools that have the key now. The shared list may be old, so each is read again. */
+spot_result spot_confirm_key_holder(const spot_op *op, const tf_value *listed, const char *key) {
+    if (!tf_text_equal(spot_key_of(listed), key)) return spot_success(&tf_null);
+    const tf_value *plural = tf_get(listed, "plural");
+    spot_collection collection = {.plural = plural->text, .namespace = op->namespace};
+    spot_result pool = spot_get(&op->api, collection, spot_name_of(listed));
+    if (spot_is_gone(pool)) return spot_success(&tf_null);
+    if (pool.status != SPOT_OK) return pool;
+    if (!tf_text_equal(spot_key_of(pool.body), key) || spot_is_being_deleted(pool.body))
+        return spot_success(&tf_null);
+    return spot_success(tf_with(op->arena, tf_with(op->arena, pool.body, "plural", plural),
+                                "type_name", tf_get(listed, "type_name")));
+}
+
+/* The other pools that have the key now. */
 static spot_result read_holders(const spot_op *op, const tf_value *state) {
     const char *key = tf_get(state, "key")->text;
     spot_result pools = spot_pools_of(&op->api, spot_parents_of(op),
@@ -52,19 +65,11 @@ static spot_result read_holders(const spot_op *op, const tf_value *state) {
     if (pools.status != SPOT_OK) return pools;
     tf_builder found = {.arena = op->arena};
     for (size_t i = 0; i < pools.body->count; i++) {
-        const tf_value *listed = pools.body->items[i].value, *plural = tf_get(listed, "plural");
-        if (!tf_text_equal(spot_key_of(listed), key) ||
-            tf_text_equal(spot_name_of(listed), op->name))
-            continue;
-        spot_result pool = spot_get(
-            &op->api, (spot_collection){.plural = plural->text, .namespace = op->namespace},
-            spot_name_of(listed));
-        if (spot_is_gone(pool)) continue;
-        if (pool.status != SPOT_OK) return pool;
-        if (!tf_text_equal(spot_key_of(pool.body), key) || spot_is_being_deleted(pool.body))
-            continue;
-        tf_push(&found, tf_with(op->arena, tf_with(op->arena, pool.body, "plural", plural),
-                                "type_name", tf_get(listed, "type_name")));
+        const tf_value *listed = pools.body->items[i].value;
+        if (tf_text_equal(spot_name_of(listed), op->name)) continue;
+        spot_result holder = spot_confirm_key_holder(op, listed, key);
+        if (holder.status != SPOT_OK) return holder;
+        if (!tf_is_null(holder.body)) tf_push(&found, holder.body);
     }
     return spot_success(tf_build(&found, TF_LIST));
 }

@@ -15,6 +15,10 @@ typedef struct {
     const tf_value *stranger;    /* A pool that is in the way. */
 } spot_key_holders;
 
+/* `listed` is from spot_pools_of, which may be old, so a pool that has the key there is read again.
+ * The body is that pool, with its plural and type_name, or null if it does not hold the key now. */
+spot_result spot_confirm_key_holder(const spot_op *op, const tf_value *listed, const char *key);
+
 /* For the key in `edit->after`. False after reporting a failure. */
 bool spot_find_key_holders(spot_key_holders *found, spot_op *op, const spot_edit *edit);
 
