@@ -58,6 +58,7 @@ def test_a_lookup_that_is_wrong_or_ambiguous(plugin, account):
         ({"key": "k"}, "Set cloudspace_name too"),
         ({"key": "k", "cloudspace_name": "c"}, 'no spot node pool with the key "k" in c'),
         ({"key": "k", "name": "n"}, "not both"),
+        ({"cloudspace_name": "a", "id": "n"}, "id or cloudspace_name, not both"),
     ]:
         assert phrase in plugin.read_data("spot_spotnodepool", **config)[1]
 

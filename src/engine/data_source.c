@@ -74,7 +74,11 @@ tf_source spot_data_source_of(tf_arena *arena, const spot_kind *kind) {
             !(each->api || each->flags & (DATA_SOURCE_ONLY | ALSO_IN_DATA_SOURCE)))
             continue;
         tf_attribute attribute = spot_computed_attribute_of(arena, each);
-        if (each->flags & LOOKUP_ARGUMENT) attribute.flags |= TF_OPTIONAL;
+        if (each->flags & LOOKUP_ARGUMENT) {
+            static const char *const names[] = {"name", "id", NULL};
+            attribute.flags |= TF_OPTIONAL;
+            attribute.conflicts_with = names;
+        }
         if (is_ignored(kind, each->name)) {
             attribute.attributes = spot_attribute_of(arena, each).attributes;
             attribute.flags |= TF_OPTIONAL;

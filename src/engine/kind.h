@@ -87,8 +87,8 @@ typedef struct {
     /* As in tf_resource, once signed in. For `destroy`, op->live is set. */
     bool (*create)(const tf_value **state, spot_op *op, const tf_change *change);
     bool (*destroy)(spot_op *op, const tf_value *state);
-    /* For a data source whose configuration has LOOKUP_ARGUMENTs: checks them, and unless `offline`
-     * returns the name that they lead to. It returns NULL if they are not used, or on failure. */
+    /* For a data source whose configuration has LOOKUP_ARGUMENTs: the name that they lead to, or
+     * unknown if `offline`. It returns NULL if they are not used, or on failure. */
     const tf_value *(*find_name)(spot_op *op, const tf_value *config, bool offline);
     /* What a list resource shows for the object, or NULL for its name. */
     const char *(*display_name)(tf_arena *arena, const tf_value *object);

@@ -45,13 +45,6 @@ static const tf_value *look_up(spot_op *op, const char *key, const char *parent)
 const tf_value *spot_find_by_key(spot_op *op, const tf_value *config, bool offline) {
     const tf_value *key = tf_get(config, "key"),
                    *parent = tf_get(config, op->kind->parent.attribute);
-    bool has_name = tf_is_present(tf_get(config, "name")) || tf_is_present(tf_get(config, "id"));
-    if (has_name && (tf_is_present(key) || tf_is_present(parent))) {
-        tf_error(op->call, NULL, "Conflicting lookups",
-                 "Look the pool up by name, or by key and %s, not both.",
-                 op->kind->parent.attribute);
-        return NULL;
-    }
     if (tf_is_null(key)) return NULL;
     return offline || !tf_text(key) ? &tf_unknown : look_up(op, key->text, tf_text(parent));
 }
