@@ -1,9 +1,11 @@
 """A Pulumi project and stack, on a file backend, with the real engine and bridge."""
 
+import contextlib
 import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -36,6 +38,7 @@ class Stack:
             "GOGC": "400",
         }
         self._token = self.env.pop("RXTSPOT_TOKEN")
+        self._sessions = set()
 
     def set_up(self):
         """Makes the project and its stack, which other tests can copy."""
@@ -57,9 +60,20 @@ class Stack:
     def start(self, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [self.tools / "pulumi", "--non-interactive", "--color=never", *arguments]
-        return subprocess.Popen(
+        process = subprocess.Popen(
             command, cwd=self.path, env=self.env, text=True, start_new_session=True, **pipes
         )
+        self._sessions.add(process.pid)
+        return process
+
+    def end_plugins(self):
+        """Pulumi gives each plugin its own process group, so a signal can leave them behind."""
+        for entry in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):  # It has ended, or is another user's.
+                pid, directory = int(entry.name), (entry / "cwd").readlink()
+                # Another test's process may have the number of a session that has ended.
+                if os.getsid(pid) in self._sessions and directory.is_relative_to(self.path):
+                    os.kill(pid, signal.SIGKILL)
 
     def finish(self, process, codes, stdin=""):
         try:

@@ -15,4 +15,5 @@ def project(tmp_path_factory):
 def stack(tmp_path, account, project):
     made = Stack(tmp_path, account)
     made.copy(project)
-    return made
+    yield made
+    made.end_plugins()
